@@ -1,0 +1,1 @@
+cuda_tidy_folder_library(cudaTidyAnalysis)

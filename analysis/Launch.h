@@ -1,0 +1,69 @@
+// What the host engine hands the device engine: kernel launches in numbers.
+
+#pragma once
+
+#include "analysis/Analysis.h"
+#include <array>
+
+namespace cudatidy {
+
+/// A number that the host computes.
+struct LaunchNumber {
+  int64_t Value = 0;
+  /// It rests on a trial value for something that only a run can tell. All the
+  /// numbers of one launch rest on the same trial values, so they agree with
+  /// one another, but the program may never pass them.
+  bool IsTrial = false;
+};
+
+/// Empty if nothing is known.
+using MaybeNumber = std::optional<LaunchNumber>;
+
+/// An allocation that a kernel's arguments point into.
+struct LaunchBuffer {
+  /// The call that allocated it.
+  const Expr *Origin = nullptr;
+  MaybeNumber Bytes;
+  /// The start is a multiple of this.
+  unsigned Alignment = 1;
+  /// Nothing has written any of it before this launch.
+  bool IsUninitialized = false;
+  /// For an uninitialized buffer, a copy that reads all of it after this
+  /// launch, with no other write between.
+  const Expr *ReadBack = nullptr;
+};
+
+/// An argument, or one member of it. At most one of its parts is set.
+struct LaunchValue {
+  MaybeNumber Integer; ///< Also 0 for a null pointer.
+  /// An index into Launch::Buffers, and the bytes from that buffer's start.
+  std::optional<unsigned> Buffer;
+  MaybeNumber Offset;
+  /// The known members of a struct or closure, inherited ones too.
+  std::vector<std::pair<const FieldDecl *, LaunchValue>> Members;
+};
+
+/// One way in which a kernel is launched. A launch in the source gives several
+/// if its callers, its branches or the trial values make its numbers differ.
+struct Launch {
+  const FunctionDecl *Kernel = nullptr; ///< The definition.
+  const Expr *Site = nullptr;
+  /// The calls that lead to Site, innermost first.
+  std::vector<const Stmt *> Calls;
+  std::array<MaybeNumber, 3> Grid, Block;
+  MaybeNumber SharedBytes;
+  std::vector<LaunchValue> Arguments; ///< One for each parameter.
+  std::vector<LaunchBuffer> Buffers;
+  /// The trial values by name, such as {"n", 1000}, for a witness.
+  std::vector<std::pair<std::string, int64_t>> Trials;
+};
+
+/// Every launch in the translation unit, without repeats, in a stable order.
+/// Ask with `Analysis::get<Launches>()`.
+struct Launches {
+  std::vector<Launch> All;
+
+  static Launches compute(Analysis &Unit);
+};
+
+} // namespace cudatidy

@@ -1,0 +1,70 @@
+// The user's part of a translation unit: its files, its functions and who
+// calls whom.
+
+#pragma once
+
+#include "analysis/Syntax.h"
+#include "clang/AST/ASTContext.h"
+#include "llvm/ADT/SetVector.h"
+
+namespace cudatidy {
+
+class Program {
+public:
+  /// Looks only at the context's traversal scope and at what that code uses.
+  explicit Program(ASTContext &Context);
+
+  ASTContext &context() const { return Context; }
+
+  /// False for system headers, and for the toolkit however it was included.
+  bool isUserCode(SourceLocation Loc) const;
+  bool isUserCode(const Decl *Declaration) const;
+
+  /// The definition that an engine may look inside, or null.
+  const FunctionDecl *definitionOf(const FunctionDecl *Function) const;
+
+  /// Every function that the user defined, with methods, lambdas and
+  /// instantiations. A template is listed as written only if nothing
+  /// instantiates it.
+  ArrayRef<const FunctionDecl *> functions() const {
+    return Functions.getArrayRef();
+  }
+
+  /// The user's functions and kernels that \p Definition calls or names.
+  ArrayRef<const FunctionDecl *> usedBy(const FunctionDecl *Definition) const;
+
+  /// Whether one of functions() calls, launches or names \p Definition.
+  bool isUsed(const FunctionDecl *Definition) const {
+    return Used.contains(Definition);
+  }
+
+  /// Whether this translation unit holds every use of \p Definition.
+  bool areCallersVisible(const FunctionDecl *Definition) const;
+
+  /// False if an error or `__CUDA_ARCH__` may hide some of the function's
+  /// code. Nothing may then be concluded from what it lacks.
+  bool isWhole(const FunctionDecl *Definition) const;
+
+  /// The place in a file of the token that the user wrote for \p Loc.
+  SourceLocation writtenAt(SourceLocation Loc) const;
+
+  /// A short spelling of \p E on one line, for messages.
+  std::string textOf(const Expr *E) const;
+
+private:
+  void collect(const Decl *Declaration);
+  void add(const FunctionDecl *Function);
+  void scan(const FunctionDecl *Definition);
+
+  ASTContext &Context;
+  std::vector<std::string> ToolkitFolders;
+  llvm::SetVector<const FunctionDecl *> Functions;
+  llvm::DenseMap<const FunctionDecl *, std::vector<const FunctionDecl *>> Uses;
+  llvm::DenseSet<const FunctionDecl *> Used;
+  llvm::DenseSet<const Decl *> Collected;
+  bool HasMain = false;
+  mutable llvm::DenseMap<FileID, bool> UserFiles;
+  mutable llvm::DenseMap<const FunctionDecl *, bool> Whole;
+};
+
+} // namespace cudatidy

@@ -1,0 +1,101 @@
+#include "analysis/Syntax.h"
+#include "clang/AST/ASTLambda.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/DeclTemplate.h"
+
+namespace cudatidy {
+
+void walk(const Stmt *Root, llvm::function_ref<bool(const Stmt *)> Visit) {
+  SmallVector<const Stmt *, 32> Pending{Root};
+  while (!Pending.empty()) {
+    const Stmt *Node = Pending.pop_back_val();
+    if (!Node || !Visit(Node))
+      continue;
+    const size_t First = Pending.size();
+    if (const auto *Lambda = dyn_cast<LambdaExpr>(Node))
+      llvm::append_range(Pending, Lambda->capture_inits());
+    else if (const auto *Default = dyn_cast<CXXDefaultInitExpr>(Node))
+      Pending.push_back(Default->getExpr());
+    else
+      llvm::append_range(Pending, Node->children());
+    std::reverse(Pending.begin() + First, Pending.end());
+  }
+}
+
+void walk(const FunctionDecl *Function,
+          llvm::function_ref<bool(const Stmt *)> Visit) {
+  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Function))
+    for (const CXXCtorInitializer *Member : Constructor->inits())
+      walk(Member->getInit(), Visit);
+  walk(Function->getBody(), Visit);
+}
+
+const FunctionDecl *calleeOf(const CallExpr *Call) {
+  if (const FunctionDecl *Direct = Call->getDirectCallee())
+    return Direct;
+  const auto *Overloads =
+      dyn_cast<OverloadExpr>(Call->getCallee()->IgnoreParenImpCasts());
+  if (!Overloads || isa<CXXOperatorCallExpr>(Call))
+    return nullptr;
+  for (const NamedDecl *Found : Overloads->decls()) {
+    const FunctionDecl *Candidate = Found->getUnderlyingDecl()->getAsFunction();
+    if (Candidate &&
+        Candidate->getMinRequiredArguments() <= Call->getNumArgs() &&
+        (Call->getNumArgs() <= Candidate->getNumParams() ||
+         Candidate->isVariadic() ||
+         llvm::any_of(Candidate->parameters(),
+                      std::mem_fn(&ParmVarDecl::isParameterPack))))
+      return Candidate;
+  }
+  return nullptr;
+}
+
+SourceLocation placeOf(const Stmt *Node) {
+  if (!Node)
+    return {};
+  if (const auto *Block = dyn_cast<CompoundStmt>(Node))
+    return Block->getRBracLoc();
+  if (isa<CXXMemberCallExpr, CXXConstructExpr>(Node))
+    return cast<Expr>(Node)->getExprLoc();
+  return Node->getBeginLoc();
+}
+
+const FunctionDecl *patternOf(const FunctionDecl *Function) {
+  const FunctionDecl *Pattern = Function->getTemplateInstantiationPattern();
+  return Pattern ? Pattern : Function;
+}
+
+template <typename Attribute> static bool isMarked(const FunctionDecl *F) {
+  const auto *Mark = F->getAttr<Attribute>();
+  return Mark && !Mark->isImplicit();
+}
+
+/// Clang makes an unmarked lambda `__host__ __device__`; nvcc gives it the
+/// side of the function around it.
+static const FunctionDecl *sideGiver(const FunctionDecl *Function) {
+  while (isLambdaCallOperator(Function) &&
+         !isMarked<CUDADeviceAttr>(Function) &&
+         !isMarked<CUDAHostAttr>(Function)) {
+    const auto *Outer = dyn_cast_or_null<FunctionDecl>(
+        Function->getParent()->getParent()->getNonClosureAncestor());
+    if (!Outer)
+      break;
+    Function = Outer;
+  }
+  return Function;
+}
+
+bool isKernel(const FunctionDecl *Function) {
+  return Function->hasAttr<CUDAGlobalAttr>();
+}
+
+bool runsOnDevice(const FunctionDecl *Function) {
+  Function = sideGiver(Function);
+  return isKernel(Function) || isMarked<CUDADeviceAttr>(Function);
+}
+
+bool runsOnHost(const FunctionDecl *Function) {
+  return !runsOnDevice(Function) || isMarked<CUDAHostAttr>(sideGiver(Function));
+}
+
+} // namespace cudatidy

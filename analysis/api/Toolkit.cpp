@@ -1,0 +1,50 @@
+#include "analysis/api/Toolkit.h"
+#include "clang/Basic/SourceManager.h"
+#include "llvm/Support/Path.h"
+
+using namespace clang;
+
+namespace cudatidy::api {
+
+std::vector<std::string> toolkitFolders(ASTContext &Context) {
+  const SourceManager &Sources = Context.getSourceManager();
+  std::vector<std::string> Folders;
+  // Every header of the toolkit leads to one of these declarations.
+  for (auto [Name, Header] :
+       {std::pair<StringRef, StringRef>{"cudaError", "driver_types.h"},
+        {"cudaError_enum", "cuda.h"},
+        {"nvrtcResult", "nvrtc.h"}})
+    for (const NamedDecl *Found :
+         Context.getTranslationUnitDecl()->lookup(&Context.Idents.get(Name))) {
+      const StringRef File =
+          Sources.getFilename(Sources.getFileLoc(Found->getLocation()));
+      if (llvm::sys::path::filename(File) == Header)
+        Folders.emplace_back(File.drop_back(Header.size()));
+    }
+  llvm::erase(Folders, "");
+  return Folders;
+}
+
+StringRef outermostNamespace(const Decl *Declaration) {
+  StringRef Name;
+  for (const DeclContext *Scope = Declaration->getDeclContext(); Scope;
+       Scope = Scope->getParent())
+    if (const auto *Namespace = dyn_cast<NamespaceDecl>(Scope))
+      Name = Namespace->getName();
+  return Name;
+}
+
+bool isTemplateLibrary(const Decl *Declaration) {
+  const StringRef Name = outermostNamespace(Declaration);
+  if (Name == "cub" || Name == "thrust")
+    return true;
+  // Users name namespaces `cuda` too. libcu++ has an inline one inside it.
+  if (Name == "cuda")
+    for (const DeclContext *Scope = Declaration->getDeclContext(); Scope;
+         Scope = Scope->getParent())
+      if (Scope->isInlineNamespace())
+        return true;
+  return false;
+}
+
+} // namespace cudatidy::api

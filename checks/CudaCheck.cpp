@@ -1,0 +1,91 @@
+#include "checks/CudaCheck.h"
+
+namespace cudatidy {
+
+Finding &Finding::note(SourceLocation Loc, const Twine &Text,
+                       ArrayRef<FixItHint> Fix) {
+  if (Loc.isValid() || Messages.empty())
+    Messages.push_back({Loc, Text.str(), {Fix.begin(), Fix.end()}});
+  return *this;
+}
+
+Finding &Finding::calledFrom(ArrayRef<const Stmt *> Calls) {
+  for (const Stmt *Call : Calls)
+    note(placeOf(Call), "reached from here");
+  return *this;
+}
+
+Finding &Finding::fix(ArrayRef<FixItHint> Fix) {
+  llvm::append_range(Messages.front().Fix, Fix);
+  return *this;
+}
+
+Finding &Finding::causedBy(SourceLocation Loc) {
+  Cause = Loc;
+  return *this;
+}
+
+CudaCheck::CudaCheck(StringRef Name, ClangTidyContext *Context)
+    : ClangTidyCheck(Name, Context), Context(Context) {
+  // These shape the analysis that all checks share, so they are only global.
+  auto Names = [Context](StringRef Option) {
+    if (llvm::StringSet<> *Known = Context->getOptionsCollector())
+      Known->insert(Option);
+    return Context->getOptions().CheckOptions.lookup(Option).Value;
+  };
+  Named = {Names("CudaAllocators"), Names("CudaReleasers"),
+           Names("CudaCheckers")};
+}
+
+void CudaCheck::registerMatchers(ast_matchers::MatchFinder *Finder) {
+  Finder->addMatcher(ast_matchers::translationUnitDecl(), this);
+}
+
+// Every check sees the translation unit before the first one sees its end, so
+// they all hold the same analysis, and the last to finish frees it.
+void CudaCheck::check(const ast_matchers::MatchFinder::MatchResult &Result) {
+  Shared = Analysis::of(*Result.Context, Named);
+}
+
+void CudaCheck::onEndOfTranslationUnit() {
+  if (Shared)
+    examine(*Shared);
+  Shared.reset();
+  Causes.clear();
+}
+
+void CudaCheck::storeOptions(clang::tidy::ClangTidyOptions::OptionMap &Map) {
+  for (const auto &[Name, Value] : Declared)
+    Options.store(Map, Name, Value);
+}
+
+void CudaCheck::report(const Finding &Found) {
+  const Program &Code = Shared->program();
+  const SourceLocation Loc = Code.writtenAt(Found.Messages.front().Loc);
+  if (!Code.isUserCode(Loc) ||
+      !Causes.insert(Found.Cause.isValid() ? Found.Cause : Loc).second)
+    return;
+  DiagnosticIDs::Level Level = DiagnosticIDs::Warning;
+  for (const Finding::Message &Message : Found.Messages) {
+    diag(Code.writtenAt(Message.Loc), "%0", Level)
+        << Message.Text << ArrayRef<FixItHint>(Message.Fix);
+    Level = DiagnosticIDs::Note;
+  }
+}
+
+bool CudaCheck::flagOption(StringRef Name, bool Default) {
+  const bool Value = Options.getLocalOrGlobal(Name, Default);
+  Declared.emplace_back(Name, Value ? "true" : "false");
+  return Value;
+}
+
+std::string CudaCheck::textOption(StringRef Name, StringRef Default) {
+  return Declared.emplace_back(Name, Options.getLocalOrGlobal(Name, Default))
+      .second;
+}
+
+bool CudaCheck::isEnabled(StringRef Check) const {
+  return Context->isCheckEnabled(Check);
+}
+
+} // namespace cudatidy

@@ -1,0 +1,88 @@
+// What all checks share: one analysis for each translation unit, and one
+// warning for each cause, at a token that the user wrote.
+
+#pragma once
+
+#include "analysis/Analysis.h"
+#include "clang-tidy/ClangTidyCheck.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace cudatidy {
+
+using clang::tidy::ClangTidyCheck;
+using clang::tidy::ClangTidyContext;
+using llvm::formatv;
+
+/// A warning and its story. Its text is never read as a format.
+class Finding {
+public:
+  Finding(SourceLocation Loc, const Twine &Text) { note(Loc, Text); }
+
+  /// Adds a note, unless \p Loc is invalid. A fix on a note needs judgement.
+  Finding &note(SourceLocation Loc, const Twine &Text,
+                ArrayRef<FixItHint> Fix = {});
+
+  /// Adds a note at each call that leads to the fault, innermost first.
+  Finding &calledFrom(ArrayRef<const Stmt *> Calls);
+
+  /// Attaches a fix that is safe to apply unseen.
+  Finding &fix(ArrayRef<FixItHint> Fix);
+
+  /// Of the findings with one cause only the first is shown. The default cause
+  /// is the place of the warning.
+  Finding &causedBy(SourceLocation Loc);
+
+private:
+  friend class CudaCheck;
+  struct Message {
+    SourceLocation Loc;
+    std::string Text;
+    SmallVector<FixItHint, 0> Fix;
+  };
+  SmallVector<Message, 4> Messages;
+  SourceLocation Cause;
+};
+
+class CudaCheck : public ClangTidyCheck {
+public:
+  CudaCheck(StringRef Name, ClangTidyContext *Context);
+
+  void registerMatchers(ast_matchers::MatchFinder *Finder) final;
+  void check(const ast_matchers::MatchFinder::MatchResult &Result) final;
+  void onEndOfTranslationUnit() final;
+  void storeOptions(clang::tidy::ClangTidyOptions::OptionMap &Map) final;
+
+protected:
+  /// Asks the analysis and reports. Called once for each translation unit.
+  virtual void examine(Analysis &Unit) = 0;
+
+  void report(const Finding &Found);
+
+  /// Declares an option, which `<check>.<Name>` or a bare `<Name>` sets. Call
+  /// these while the check is constructed.
+  bool flagOption(StringRef Name, bool Default = false);
+  std::string textOption(StringRef Name, StringRef Default = "");
+
+  /// Lets a check stay silent on a fault that a better one will explain.
+  bool isEnabled(StringRef Check) const;
+
+private:
+  ClangTidyContext *Context;
+  std::vector<std::pair<std::string, std::string>> Declared;
+  api::UserFunctions Named;
+  std::shared_ptr<Analysis> Shared;
+  llvm::DenseSet<SourceLocation> Causes;
+};
+
+#define CHECK(Name, Id)                                                        \
+  std::unique_ptr<ClangTidyCheck> create##Id(StringRef, ClangTidyContext *);
+#include "checks/Checks.def"
+
+/// Defines the factory of a row of Checks.def, for the class `<Id>Check`.
+#define DEFINE_CHECK(Id)                                                       \
+  std::unique_ptr<ClangTidyCheck> create##Id(StringRef Name,                   \
+                                             ClangTidyContext *Context) {      \
+    return std::make_unique<Id##Check>(Name, Context);                         \
+  }
+
+} // namespace cudatidy

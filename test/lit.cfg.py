@@ -1,0 +1,29 @@
+# ruff: noqa: F821
+import os
+import shlex
+import sys
+from pathlib import Path
+
+import lit.formats
+
+source, build = Path(config.project_source), Path(config.project_build)
+
+config.name = "cuda-tidy"
+config.test_format = lit.formats.ShTest(execute_external=True)
+config.suffixes = [".cu", ".c", ".cpp", ".test"]
+config.excludes = ["Inputs"]
+config.test_source_root = str(source / "test")
+config.test_exec_root = str(build / "test")
+config.environment["PATH"] = os.pathsep.join([str(build / "bin"), config.llvm_tools, os.environ["PATH"]])
+config.environment["XDG_CACHE_HOME"] = str(build / "test" / "cache")
+
+module = build / "lib" / "libCudaTidyModule.so"
+check = [sys.executable, source / "test" / "check.py", "--module", module, "--cuda-include", config.cuda_include]
+config.substitutions += [
+    ("%check", shlex.join(map(str, check))),
+    ("%module", shlex.quote(str(module))),
+    ("%cuda_include", shlex.quote(config.cuda_include)),
+    ("%root", shlex.quote(str(source))),
+    ("%build", shlex.quote(str(build))),
+    ("%python", shlex.quote(sys.executable)),
+]
