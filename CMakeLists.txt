@@ -24,6 +24,7 @@ endif()
 
 add_subdirectory(analysis)
 add_subdirectory(checks)
+add_subdirectory(driver)
 add_subdirectory(plugin)
 add_subdirectory(scripts)
 add_subdirectory(test)

@@ -1,0 +1,16 @@
+add_subdirectory(nvcc)
+
+# All of the command but main(), so that unit tests can link it.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/driver/(nvcc/[^/]*|Main\\.cpp)$")
+add_library(cudaTidyDriver STATIC ${sources})
+cuda_tidy_target(cudaTidyDriver)
+target_link_libraries(cudaTidyDriver PUBLIC
+  $<TARGET_FILE:clangTidy> clang-cpp LLVM)
+
+# The precompiled header does not suit an executable's own objects.
+add_library(cudaTidyMain OBJECT Main.cpp)
+cuda_tidy_target(cudaTidyMain)
+add_executable(cuda-tidy)
+target_link_libraries(cuda-tidy PRIVATE
+  cudaTidyMain cudaTidyDriver cudaTidyNvcc cudaTidyChecks cudaTidyAnalysis)

@@ -1,0 +1,93 @@
+// Drives the checks, and turns clang-tidy's errors into findings.
+
+#include "driver/lint/Checking.h"
+#include "analysis/Analysis.h"
+#include "checks/Registry.h"
+#include "clang-tidy/ClangTidyCheck.h"
+#include "clang-tidy/ClangTidyModule.h"
+#include "driver/lint/Places.h"
+#include "clang/Frontend/CompilerInstance.h"
+
+using namespace clang::tidy;
+
+namespace cudatidy::lint {
+
+Checking::Checking(CompilerInstance &Compiler, const ClangTidyOptions &Options)
+    : Context(std::make_unique<DefaultOptionsProvider>(ClangTidyGlobalOptions(),
+                                                       Options)),
+      Collector(Context, nullptr, /*RemoveIncompatibleErrors=*/false) {
+  auto EngineOptions = std::make_unique<DiagnosticOptions>();
+  Engine = std::make_unique<DiagnosticsEngine>(
+      DiagnosticIDs::create(), *EngineOptions, &Collector, false);
+  Context.setDiagnosticsEngine(std::move(EngineOptions), Engine.get());
+  Context.setSourceManager(&Compiler.getSourceManager());
+  Context.setCurrentFile(Compiler.getFrontendOpts().Inputs.front().getFile());
+  Context.setASTContext(&Compiler.getASTContext());
+
+  ClangTidyCheckFactories Factories;
+  registerChecks(Factories);
+  Checks = Factories.createChecksForLanguage(&Context);
+  Preprocessor &PP = Compiler.getPreprocessor();
+  Collector.BeginSourceFile(Compiler.getLangOpts(), &PP);
+  for (const auto &Check : Checks)
+    Check->registerPPCallbacks(Compiler.getSourceManager(), &PP, &PP);
+}
+
+Checking::~Checking() = default;
+
+static Message messageOf(const tooling::DiagnosticMessage &Said,
+                         SourceManager &Sources) {
+  Message Out{{}, Said.Message};
+  if (const auto File =
+          Sources.getFileManager().getOptionalFileRef(Said.FilePath))
+    Out.At = placeOf(
+        Sources.getComposedLoc(Sources.getOrCreateFileID(*File, SrcMgr::C_User),
+                               Said.FileOffset),
+        Sources);
+  for (const auto &InFile : Said.Fix)
+    for (const tooling::Replacement &Change : InFile.second)
+      Out.Fix.push_back({realPath(Change.getFilePath()), Change.getOffset(),
+                         Change.getLength(),
+                         Change.getReplacementText().str()});
+  return Out;
+}
+
+static Finding findingOf(const ClangTidyError &Error, SourceManager &Sources) {
+  Finding Out{Error.DiagnosticName, Error.IsWarningAsError,
+              messageOf(Error.Message, Sources)};
+  for (const tooling::DiagnosticMessage &Note : Error.Notes)
+    Out.Notes.push_back(messageOf(Note, Sources));
+  return Out;
+}
+
+void Checking::run(ASTContext &AST, Result &Out) {
+  // Each check matches only the translation unit, so nothing needs traversing.
+  ast_matchers::MatchFinder Finder;
+  for (const auto &Check : Checks)
+    Check->registerMatchers(&Finder);
+  Finder.match(*AST.getTranslationUnitDecl(), AST);
+  const std::shared_ptr<Analysis> Shared = Analysis::current();
+  for (const auto &Check : Checks)
+    Check->onEndOfTranslationUnit();
+
+  SourceManager &Sources = AST.getSourceManager();
+  if (Shared)
+    for (const FunctionDecl *Function : Shared->givenUp())
+      Out.GivenUpOn.push_back({placeOf(Function->getLocation(), Sources),
+                               Function->getQualifiedNameAsString()});
+  Collector.EndSourceFile();
+  const std::string Unit =
+      placeOf(Sources.getLocForStartOfFile(Sources.getMainFileID()), Sources)
+          .File;
+  for (const ClangTidyError &Error : Collector.take()) {
+    if (Error.DiagnosticName == "clang-tidy-config")
+      Out.Failures.push_back({Unit,
+                              {Unit},
+                              Error.Message.Message,
+                              "correct the option in .clang-tidy"});
+    else
+      Out.Findings.push_back(findingOf(Error, Sources));
+  }
+}
+
+} // namespace cudatidy::lint

@@ -1,0 +1,15 @@
+// The options for a file: our defaults, then `.clang-tidy`, then the command
+// line.
+
+#pragma once
+
+#include "clang-tidy/ClangTidyOptions.h"
+#include "llvm/Support/Error.h"
+
+namespace cudatidy::lint {
+
+/// Fails if a `.clang-tidy` that applies is broken, since going on without it
+/// would run other checks than the user chose.
+llvm::Expected<clang::tidy::ClangTidyOptions> optionsFor(llvm::StringRef File);
+
+} // namespace cudatidy::lint

@@ -1,0 +1,31 @@
+// Resolves paths, lines and columns.
+
+#include "driver/lint/Places.h"
+#include "llvm/Support/FileSystem.h"
+
+using namespace clang;
+
+namespace cudatidy::lint {
+
+std::string realPath(StringRef Path) {
+  SmallString<256> Real;
+  return (llvm::sys::fs::real_path(Path, Real) ? Path : Real.str()).str();
+}
+
+Place placeOf(SourceLocation Loc, const SourceManager &Sources) {
+  if (Loc.isInvalid())
+    return {};
+  const auto [File, Offset] = Sources.getDecomposedLoc(Sources.getFileLoc(Loc));
+  const OptionalFileEntryRef Entry = Sources.getFileEntryRefForID(File);
+  if (!Entry)
+    return {};
+  const unsigned Line = Sources.getLineNumber(File, Offset);
+  unsigned Column = Sources.getColumnNumber(File, Offset);
+  constexpr llvm::StringLiteral ByteOrderMark = "\xEF\xBB\xBF";
+  if (Line == 1 && Column > ByteOrderMark.size() &&
+      Sources.getBufferData(File).starts_with(ByteOrderMark))
+    Column -= ByteOrderMark.size();
+  return {realPath(Entry->getName()), Line, Column, Offset};
+}
+
+} // namespace cudatidy::lint

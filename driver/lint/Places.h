@@ -1,0 +1,16 @@
+// Turns Clang's locations into the places of a result.
+
+#pragma once
+
+#include "driver/lint/Result.h"
+#include "clang/Basic/SourceManager.h"
+
+namespace cudatidy::lint {
+
+/// \p Path with symlinks resolved, or as it is if there is no such file.
+std::string realPath(llvm::StringRef Path);
+
+/// The place in a file of \p Loc. `#line` does not move it.
+Place placeOf(clang::SourceLocation Loc, const clang::SourceManager &Sources);
+
+} // namespace cudatidy::lint

@@ -1,0 +1,74 @@
+// What a run finds, as plain data. Every path is absolute and has no symlink.
+
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace cudatidy::lint {
+
+/// Lines and columns start at 1 and columns count bytes. Line 0 stands for the
+/// file as a whole.
+struct Place {
+  std::string File;
+  unsigned Line = 0;
+  unsigned Column = 0;
+  unsigned Offset = 0;
+};
+
+/// Replaces Length bytes at Offset by Text.
+struct Edit {
+  std::string File;
+  unsigned Offset = 0;
+  unsigned Length = 0;
+  std::string Text;
+};
+
+struct Message {
+  Place At;
+  std::string Text;
+  std::vector<Edit> Fix;
+};
+
+struct Finding {
+  std::string Check;
+  bool IsError = false; ///< By WarningsAsErrors.
+  Message Warning;
+  std::vector<Message> Notes;
+};
+
+/// Why a translation unit was analysed only in part, or not at all.
+struct Failure {
+  std::string Unit; ///< The main file.
+  Place At;         ///< The first error, or else the main file.
+  std::string Cause;
+  std::string Advice; ///< What the user can do about it; may be empty.
+};
+
+/// A function in which an engine ran out of steps.
+struct GivenUp {
+  Place At;
+  std::string Function;
+};
+
+/// One of the user's files, as a translation unit read it.
+struct Source {
+  std::string File;
+  uint64_t Hash = 0; ///< llvm::xxh3_64bits of its bytes.
+};
+
+/// The findings of one job, or of several merged.
+struct Result {
+  std::vector<Finding> Findings;
+  std::vector<Failure> Failures;
+  std::vector<GivenUp> GivenUpOn;
+  std::vector<Source> Sources;
+
+  void append(const Result &Other);
+
+  /// Sorts each list by place, and keeps one of each thing.
+  void normalize();
+};
+
+} // namespace cudatidy::lint

@@ -1,0 +1,34 @@
+// The members of each part of a result, for cache/Bytes.h.
+
+#pragma once
+
+#include "driver/lint/Result.h"
+
+namespace cudatidy::lint {
+
+template <typename Archive> void fields(Archive &Pass, Place &P) {
+  Pass(P.File, P.Line, P.Column, P.Offset);
+}
+template <typename Archive> void fields(Archive &Pass, Edit &E) {
+  Pass(E.File, E.Offset, E.Length, E.Text);
+}
+template <typename Archive> void fields(Archive &Pass, Message &M) {
+  Pass(M.At, M.Text, M.Fix);
+}
+template <typename Archive> void fields(Archive &Pass, Finding &F) {
+  Pass(F.Check, F.IsError, F.Warning, F.Notes);
+}
+template <typename Archive> void fields(Archive &Pass, Failure &F) {
+  Pass(F.Unit, F.At, F.Cause, F.Advice);
+}
+template <typename Archive> void fields(Archive &Pass, GivenUp &G) {
+  Pass(G.At, G.Function);
+}
+template <typename Archive> void fields(Archive &Pass, Source &S) {
+  Pass(S.File, S.Hash);
+}
+template <typename Archive> void fields(Archive &Pass, Result &R) {
+  Pass(R.Findings, R.Failures, R.GivenUpOn, R.Sources);
+}
+
+} // namespace cudatidy::lint

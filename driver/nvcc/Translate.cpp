@@ -1,0 +1,211 @@
+// Puts a translated command together.
+
+#include "driver/nvcc/Translate.h"
+#include "driver/nvcc/HostArguments.h"
+#include "driver/nvcc/Installation.h"
+#include "clang/Basic/LangStandard.h"
+#include "clang/Basic/OffloadArch.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+using clang::tooling::CompileCommand;
+
+namespace cudatidy::nvcc {
+
+/// The architecture for a command that names none, or only `native` or `all`.
+constexpr StringLiteral DefaultArchitecture = "sm_90";
+
+/// The compiler among the words before the first option. Launchers such as
+/// ccache, and settings of variables, come before it.
+static StringRef compilerOf(ArrayRef<std::string> Words) {
+  for (StringRef Word : Words) {
+    const StringRef Name = sys::path::stem(Word);
+    if (Word.starts_with("-"))
+      break;
+    if (!Word.contains('=') &&
+        (Name.contains("nvcc") || Name.contains("clang") ||
+         Name.contains("++") || Name == "cc" || Name.contains("gcc")))
+      return Word;
+  }
+  return Words.empty() ? StringRef() : StringRef(Words.front());
+}
+
+static StringRef languageOf(StringRef File, StringRef Given,
+                            StringRef CompilerName) {
+  const StringRef Extension = sys::path::extension(File);
+  if (Given == "cuda" || Extension == ".cuh")
+    return "cuda";
+  if (Given == "c" || Given == "c++")
+    return Given;
+  if (Extension == ".c")
+    return CompilerName.contains("++") ? "c++" : "c";
+  // Kokkos's nvcc_wrapper gives every C++ file to nvcc as CUDA.
+  return Extension == ".cu" || CompilerName == "nvcc_wrapper" ? "cuda" : "c++";
+}
+
+static unsigned numberOf(StringRef Architecture) {
+  unsigned Number = 0;
+  Architecture.consume_front("sm_");
+  return Architecture.consumeInteger(10, Number) ? 0 : Number;
+}
+
+/// The nearest architecture that both Clang and the toolkit's headers take.
+static std::string supportedArchitecture(StringRef Name) {
+  constexpr unsigned Oldest = 50, Limit = 1000;
+  auto IsKnown = [](StringRef Candidate) {
+    return clang::IsNVIDIAOffloadArch(clang::StringToOffloadArch(Candidate));
+  };
+  if (numberOf(Name) >= Oldest && IsKnown(Name))
+    return Name.str();
+  for (unsigned Number = std::min(numberOf(Name), Limit); Number > Oldest;
+       --Number)
+    if (IsKnown("sm_" + utostr(Number)))
+      return "sm_" + utostr(Number);
+  return "sm_" + utostr(Oldest);
+}
+
+static Arguments architecturesOf(const HostArguments &Args) {
+  Arguments Names;
+  for (const std::string &Name : Args.Architectures)
+    if (numberOf(Name))
+      Names.push_back(supportedArchitecture(Name));
+  if (Names.empty())
+    Names.emplace_back(DefaultArchitecture);
+  sort(Names, [](StringRef Left, StringRef Right) {
+    return std::pair(numberOf(Left), Left) > std::pair(numberOf(Right), Right);
+  });
+  Names.erase(unique(Names), Names.end());
+  return Names;
+}
+
+static std::optional<Toolkit> chooseToolkit(const HostArguments &Args,
+                                            StringRef Nvcc) {
+  if (!Args.ToolkitRoot.empty())
+    return toolkitAt(Args.ToolkitRoot);
+  // The compiler too would take the headers from a folder that it was given.
+  for (const std::string &Folder : Args.IncludeFolders)
+    if (auto Found = toolkitAt(Folder);
+        Found && sys::fs::equivalent(Found->Include, Folder))
+      return Found;
+  if (sys::path::has_parent_path(Nvcc))
+    if (auto Found = toolkitOf(Nvcc))
+      return Found;
+  return defaultToolkit();
+}
+
+static void addToolkit(const Toolkit &Headers, Arguments &Line) {
+  // Naming the standard folder would put it ahead of the C++ library.
+  if (Headers.Include != "/usr/include")
+    append_values(Line, "-isystem", Headers.Include);
+  if (sys::fs::is_directory(Headers.Include + "/cccl"))
+    append_values(Line, "-isystem", Headers.Include + "/cccl");
+}
+
+/// Clang's own search for the toolkit wants ptxas and libdevice, which a parse
+/// does not need. So it is turned off, and told here what it would have found.
+static void addCuda(bool Relocatable, Arguments &Line) {
+  append_values(Line, "-nocudainc", "-nocudalib",
+                "--cuda-path=" + dialectFolder(), "--cuda-feature=+ptx88",
+                "-Xclang", "-target-sdk-version=12.8");
+  if (Relocatable)
+    append_values(Line, "-fgpu-rdc", "-D__CUDACC_RDC__");
+  append_values(Line, "-include", dialectFolder() + "/cuda_tidy_prelude.h");
+}
+
+static void addDialect(const Toolkit &Headers,
+                       ArrayRef<std::string> Architectures, Arguments &Line) {
+  SmallVector<std::string> Numbers;
+  for (const std::string &Name : reverse(Architectures))
+    Numbers.push_back(utostr(numberOf(Name) * 10));
+  Numbers.erase(unique(Numbers), Numbers.end());
+  append_values(Line, ("-D" + DialectMacro).str(),
+                "-D__CUDACC_VER_MAJOR__=" + utostr(Headers.Major),
+                "-D__CUDACC_VER_MINOR__=" + utostr(Headers.Minor),
+                "-D__CUDACC_VER_BUILD__=0",
+                "-D__CUDA_ARCH_LIST__=" + join(Numbers, ","));
+}
+
+static void addLanguage(StringRef Language, StringRef Standard,
+                        Arguments &Line) {
+  // A build may give one set of flags to both C and C++ files.
+  if (!Standard.empty() &&
+      clang::LangStandard::getLangStandardForName(Standard)->isCPlusPlus() ==
+          (Language != "c"))
+    Line.push_back(("-std=" + Standard).str());
+  append_values(Line, "-x", Language.str());
+}
+
+static Arguments targetArguments(StringRef Target) {
+  if (Target != HostTarget)
+    return {"--cuda-device-only", ("--cuda-gpu-arch=" + Target).str()};
+  return {"--cuda-host-only", ("--cuda-gpu-arch=" + DefaultArchitecture).str()};
+}
+
+Arguments Translation::commandLineFor(StringRef Target) const {
+  Arguments Line = Command.CommandLine;
+  // They are the last arguments before the file.
+  if (!Targets.empty())
+    copy(targetArguments(Target), Line.end() - 3);
+  return Line;
+}
+
+static HostArguments readArguments(const CompileCommand &Original, bool AsNvcc,
+                                   std::string &Problem) {
+  Arguments Words = Original.CommandLine;
+  if (auto Expanded = expandOptionsFiles(Words, Original.Directory))
+    Words = std::move(*Expanded);
+  else
+    Problem = toString(Expanded.takeError());
+  return readHostArguments(AsNvcc ? respell(Words) : Words, Original.Directory);
+}
+
+Translation translate(const CompileCommand &Original) {
+  const StringRef Compiler = compilerOf(Original.CommandLine);
+  const StringRef Name = sys::path::stem(Compiler);
+  const bool IsClang = Name.contains("clang");
+  const bool IsNvcc = Name.contains("nvcc");
+  const std::string File = absolutePath(Original.Filename, Original.Directory);
+
+  Translation Result;
+  const HostArguments Args = readArguments(
+      Original, IsNvcc || languageOf(File, "", Name) == "cuda", Result.Problem);
+  const StringRef Language = languageOf(File, Args.Language, Name);
+  Result.Headers = chooseToolkit(Args, IsNvcc ? Compiler : "");
+
+  Arguments Line = {clangPath(), "-resource-dir=" + resourceFolder(),
+                    "-ferror-limit=0"};
+  if (Language != "c")
+    Line.front() += "++";
+  if (Language == "cuda") {
+    const Arguments Architectures = architecturesOf(Args);
+    if (Args.DeviceSide)
+      Result.Targets = Architectures;
+    if (Args.HostSide)
+      Result.Targets.emplace_back(HostTarget);
+    addCuda(Args.Relocatable, Line);
+    if (!Result.Headers)
+      Result.Problem = "the CUDA Toolkit's headers were not found; install "
+                       "them, or set CUDA_HOME to the toolkit's folder";
+    else if (!IsClang)
+      addDialect(*Result.Headers, Architectures, Line);
+  }
+  append_range(Line, Args.Kept);
+  if (Result.Headers)
+    addToolkit(*Result.Headers, Line);
+  append_values(Line, "-idirafter", dialectFolder() + "/fallback");
+  // Clang's warnings mean nothing for a file that nvcc compiles.
+  if (IsClang || (Language != "cuda" && !IsNvcc))
+    append_range(Line, Args.Warnings);
+  else
+    Line.emplace_back("-Wno-everything");
+  addLanguage(Language, Args.Standard, Line);
+  if (!Result.Targets.empty())
+    append_range(Line, targetArguments(Result.Targets.front()));
+  Line.push_back(File);
+  Result.Command = {Original.Directory, File, std::move(Line), ""};
+  return Result;
+}
+
+} // namespace cudatidy::nvcc

@@ -1,0 +1,4 @@
+// What nvcc declares and Clang does not.
+
+#include <math.h>
+#include <time.h>
