@@ -11,6 +11,8 @@ endfunction()
 # are made weak, or the loader would give up before VersionGuard.cpp can say what is wrong.
 add_library(cudaTidyWeakChecks STATIC)
 cuda_tidy_link_checks(cudaTidyWeakChecks)
+# With this, stock clang-tidy accepts what nvcc does when it reads an exported database.
+target_link_libraries(cudaTidyWeakChecks PRIVATE cudaTidyNvcc)
 set(weaken _ZN5clang* _ZNK5clang* _ZT?N5clang* _ZN4llvm* _ZNK4llvm* _ZT?N4llvm*)
 list(TRANSFORM weaken PREPEND --weaken-symbol=)
 add_custom_command(TARGET cudaTidyWeakChecks POST_BUILD
@@ -24,3 +26,5 @@ cuda_tidy_target(cudaTidyCompiler)
 add_library(CudaTidyPlugin MODULE VersionGuard.cpp)
 target_link_libraries(CudaTidyPlugin PRIVATE
   cudaTidySettings cudaTidyCompiler cudaTidyChecks cudaTidyAnalysis $<TARGET_FILE:clangTidy>)
+
+add_subdirectory(linked)
