@@ -28,3 +28,5 @@ add_subdirectory(driver)
 add_subdirectory(plugin)
 add_subdirectory(scripts)
 add_subdirectory(test)
+
+include(cmake/Install.cmake)

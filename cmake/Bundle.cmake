@@ -1,0 +1,31 @@
+# Run by CPack: copies into the tarball every shared library that the programs need, except the C library.
+
+cmake_policy(VERSION 3.25)
+if(NOT CPACK_GENERATOR STREQUAL "TGZ")
+  return()
+endif()
+
+set(prefix ${CPACK_TEMPORARY_INSTALL_DIRECTORY})
+file(GLOB programs ${prefix}/bin/*)
+# Debian reaches one library through two folders, which CMake calls a conflict.
+file(GET_RUNTIME_DEPENDENCIES EXECUTABLES ${programs}
+  RESOLVED_DEPENDENCIES_VAR libraries CONFLICTING_DEPENDENCIES_PREFIX twice
+  PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|dl|m|pthread|rt)\\.so")
+foreach(name IN LISTS twice_FILENAMES)
+  list(GET twice_${name} 0 library)
+  list(APPEND libraries ${library})
+endforeach()
+
+set(licences ${prefix}/share/doc/cuda-tidy/bundled)
+file(MAKE_DIRECTORY ${prefix}/${CPACK_CUDA_TIDY_BUNDLE} ${licences})
+foreach(library IN LISTS libraries)
+  cmake_path(GET library FILENAME name)
+  file(REAL_PATH ${library} file)
+  file(COPY_FILE ${file} ${prefix}/${CPACK_CUDA_TIDY_BUNDLE}/${name})
+
+  cmake_path(GET file FILENAME real_name)
+  execute_process(COMMAND dpkg-query --search "*/${real_name}" OUTPUT_VARIABLE owner ERROR_QUIET)
+  if(owner MATCHES "^([^:]+):")
+    file(COPY_FILE /usr/share/doc/${CMAKE_MATCH_1}/copyright ${licences}/${CMAKE_MATCH_1}.copyright RESULT ignored)
+  endif()
+endforeach()
