@@ -1,6 +1,7 @@
 // The cuda-tidy command.
 
 #include "driver/lint/Run.h"
+#include "driver/project/Export.h"
 #include "driver/project/Options.h"
 #include "driver/report/Text.h"
 
@@ -26,6 +27,10 @@ int main(int Argc, const char **Argv) {
 
   const ExitOnError OrExit("cuda-tidy: error: ", Incomplete);
   const auto Jobs = OrExit(project::findJobs(Paths, Flags));
+  if (project::exportRequested()) {
+    OrExit(project::exportDatabase(Jobs));
+    return Clean;
+  }
   const lint::Result Found = OrExit(lint::runJobs(Jobs)).Merged;
   report::printText(Found, outs());
   if (!Found.Failures.empty())

@@ -6,6 +6,7 @@
 #include "clang-tidy/ClangTidyCheck.h"
 #include "clang-tidy/ClangTidyModule.h"
 #include "driver/lint/Places.h"
+#include "driver/nvcc/Tree.h"
 #include "clang/Frontend/CompilerInstance.h"
 
 using namespace clang::tidy;
@@ -46,8 +47,8 @@ static Message messageOf(const tooling::DiagnosticMessage &Said,
         Sources);
   for (const auto &InFile : Said.Fix)
     for (const tooling::Replacement &Change : InFile.second)
-      Out.Fix.push_back({realPath(Change.getFilePath()), Change.getOffset(),
-                         Change.getLength(),
+      Out.Fix.push_back({nvcc::realPath(Change.getFilePath()),
+                         Change.getOffset(), Change.getLength(),
                          Change.getReplacementText().str()});
   return Out;
 }

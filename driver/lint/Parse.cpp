@@ -3,6 +3,8 @@
 #include "driver/lint/Parse.h"
 #include "driver/lint/Checking.h"
 #include "driver/lint/Places.h"
+#include "driver/nvcc/Spelling.h"
+#include "driver/nvcc/Tree.h"
 #include "clang/Driver/CreateInvocationFromArgs.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
@@ -44,7 +46,7 @@ struct Consumer : ASTConsumer {
         if (const auto &File = Entry.getFile().getContentCache();
             File.OrigEntry)
           Out.Sources.push_back(
-              {realPath(File.OrigEntry->getName()),
+              {nvcc::realPath(File.OrigEntry->getName()),
                llvm::xxh3_64bits(File.getBufferDataIfLoaded().value_or(""))});
   }
   Checking Checks;
@@ -71,7 +73,7 @@ Result analyse(const project::Job &Job, const tidy::ClangTidyOptions &Options) {
     return Out;
   }
   FirstError Errors(Job.File, Out);
-  const auto Files = llvm::vfs::getRealFileSystem();
+  const auto Files = nvcc::respellingFileSystem(llvm::vfs::getRealFileSystem());
   Files->setCurrentWorkingDirectory(Job.How.Command.Directory);
   std::vector<const char *> Words;
   for (const std::string &Word : Job.How.Command.CommandLine)

@@ -1,16 +1,11 @@
 // Resolves paths, lines and columns.
 
 #include "driver/lint/Places.h"
-#include "llvm/Support/FileSystem.h"
+#include "driver/nvcc/Tree.h"
 
 using namespace clang;
 
 namespace cudatidy::lint {
-
-std::string realPath(StringRef Path) {
-  SmallString<256> Real;
-  return (llvm::sys::fs::real_path(Path, Real) ? Path : Real.str()).str();
-}
 
 Place placeOf(SourceLocation Loc, const SourceManager &Sources) {
   if (Loc.isInvalid())
@@ -25,7 +20,7 @@ Place placeOf(SourceLocation Loc, const SourceManager &Sources) {
   if (Line == 1 && Column > ByteOrderMark.size() &&
       Sources.getBufferData(File).starts_with(ByteOrderMark))
     Column -= ByteOrderMark.size();
-  return {realPath(Entry->getName()), Line, Column, Offset};
+  return {nvcc::realPath(Entry->getName()), Line, Column, Offset};
 }
 
 } // namespace cudatidy::lint

@@ -7,9 +7,6 @@
 
 namespace cudatidy::lint {
 
-/// \p Path with symlinks resolved, or as it is if there is no such file.
-std::string realPath(llvm::StringRef Path);
-
 /// The place in a file of \p Loc. `#line` does not move it.
 Place placeOf(clang::SourceLocation Loc, const clang::SourceManager &Sources);
 

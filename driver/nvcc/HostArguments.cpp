@@ -131,7 +131,7 @@ HostArguments readHostArguments(ArrayRef<std::string> Args,
     Arg->render(Parsed, Rendered);
     if (isAnyOf(*Arg, FolderOptions)) {
       Out.IncludeFolders.push_back(absolutePath(Arg->getValue(), Directory));
-      append_values(Out.Kept, Arg->getSpelling().str(),
+      append_values(Out.Kept, Arg->getOption().getPrefixedName().str(),
                     Out.IncludeFolders.back());
     } else if (isAnyOf(*Arg, PlainOptions)) {
       Out.Kept.insert(Out.Kept.end(), Rendered.begin(), Rendered.end());

@@ -172,6 +172,7 @@ Translation translate(const CompileCommand &Original) {
   const HostArguments Args = readArguments(
       Original, IsNvcc || languageOf(File, "", Name) == "cuda", Result.Problem);
   const StringRef Language = languageOf(File, Args.Language, Name);
+  Result.IncludeFolders = Args.IncludeFolders;
   Result.Headers = chooseToolkit(Args, IsNvcc ? Compiler : "");
 
   Arguments Line = {clangPath(), "-resource-dir=" + resourceFolder(),

@@ -24,6 +24,9 @@ struct Translation {
 
   std::optional<Toolkit> Headers;
 
+  /// The folders that the original command searches for includes.
+  std::vector<std::string> IncludeFolders;
+
   /// Why Command will not parse as the build does, and the cure; or empty.
   std::string Problem;
 

@@ -11,6 +11,7 @@ struct Job {
   /// The main file's real path. A file that a build compiles in several ways
   /// has several jobs.
   std::string File;
+  clang::tooling::CompileCommand Original;
   nvcc::Translation How;
 
   /// If not empty, File is parsed only for the sake of these included files.

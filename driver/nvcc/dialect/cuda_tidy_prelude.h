@@ -4,14 +4,32 @@
 #define CUDA_TIDY_PRELUDE_H
 #pragma clang system_header
 
+// CUDA 13 dropped these members of cudaDeviceProp. They come back beside one
+// whose name the toolkit's headers use nowhere else.
+#if defined(__CUDA_TIDY_NVCC__) && __CUDACC_VER_MAJOR__ >= 13
+#define isMultiGpuBoard                                                        \
+  isMultiGpuBoard, clockRate, memoryClockRate, deviceOverlap, computeMode,     \
+      kernelExecTimeoutEnabled, maxTexture1DLinear,                            \
+      singleToDoublePrecisionPerfRatio, cooperativeMultiDeviceLaunch
+#endif
 #include <__clang_cuda_runtime_wrapper.h>
+#undef isMultiGpuBoard
 
 // Clang ignores the toolkit's attribute, which leaves a host variable.
 #undef __managed__
 #define __managed__ __attribute__((device, annotate("managed")))
 
 #ifdef __CUDA_TIDY_NVCC__
-#include "cuda_tidy_dialect.h"
+#include <assert.h>
+#include <ctype.h>
+#include <math.h>
+#include <new>
+#include <stdio.h>
+#include <time.h>
+#include <type_traits>
+
+#include "cuda_tidy_builtins.h"
+#include "cuda_tidy_removed.h"
 #endif
 
 #endif

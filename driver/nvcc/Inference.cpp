@@ -1,0 +1,171 @@
+// Follows includes by their text, and finds the folders that they need.
+
+#include "driver/nvcc/Inference.h"
+#include "driver/nvcc/Installation.h"
+#include "driver/nvcc/RawTokens.h"
+#include "driver/nvcc/Translate.h"
+#include "driver/nvcc/Tree.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+using clang::tooling::CompileCommand;
+
+namespace cudatidy::nvcc {
+
+bool isHeader(StringRef File) {
+  return is_contained<StringRef>({".cuh", ".h", ".hh", ".hpp", ".hxx", ".inl"},
+                                 sys::path::extension(File));
+}
+
+bool isSource(StringRef File) {
+  return is_contained<StringRef>({".cu", ".c", ".cc", ".cpp", ".cxx", ".C"},
+                                 sys::path::extension(File));
+}
+
+/// CUDA's libraries name their functions and types by a prefix and a capital.
+static bool isCudaName(StringRef Name) {
+  if (Name.size() < 5 || (Name[0] != 'c' && Name[0] != 'n'))
+    return Name == "thrust" || Name == "cub";
+  for (StringRef Prefix : {"cuda", "cu", "cublas", "cudnn", "cufft", "curand",
+                           "cusolver", "cusparse", "nccl", "nvrtc"})
+    if (Name.size() > Prefix.size() + 2 && Name.starts_with(Prefix) &&
+        isUpper(Name[Prefix.size()]))
+      return true;
+  return false;
+}
+
+/// \p Rest is the text that follows `include`.
+static void addInclude(StringRef Rest, Skimmed &Out) {
+  Rest = Rest.ltrim(" \t");
+  const bool Angled = Rest.consume_front("<");
+  if (Angled || Rest.consume_front("\""))
+    Out.Includes.push_back(
+        {Rest.substr(0, Rest.find_first_of("\">\n")).str(), Angled});
+}
+
+static Skimmed skimText(StringRef Text) {
+  Skimmed Out;
+  StringRef Last;
+  for (const RawToken &Token : rawTokens(Text)) {
+    if (Last == "#" && Token.Text == "include")
+      addInclude(Text.substr(Token.Text.end() - Text.begin()), Out);
+    // Conflict markers have chevrons too, but at the start of a line.
+    Out.HasKernels |=
+        (Token.Text == "__global__" && Last != "define") ||
+        (Token.Text == "<<<" && !Token.StartsLine && Last != "<<<");
+    Out.NamesCuda |= Token.Text == "__device__" || isCudaName(Token.Text);
+    Out.HasMain |= Last == "main" && Token.Text == "(";
+    Last = Token.Text;
+  }
+  Out.NamesCuda |= Out.HasKernels;
+  return Out;
+}
+
+const Skimmed &Inference::skim(StringRef File) {
+  const auto [Entry, IsNew] = Texts.try_emplace(File);
+  if (IsNew) {
+    const auto Text = MemoryBuffer::getFile(File);
+    if (Text)
+      Entry->second = skimText((*Text)->getBuffer());
+    // What cannot be read here goes on to the parser, which will say why.
+    Entry->second.NamesCuda |= !Text || (*Text)->getBuffer().contains('\0');
+  }
+  return Entry->second;
+}
+
+std::string Inference::folderFor(StringRef Name, StringRef From) {
+  const StringRef Folder = sys::path::parent_path(From);
+  std::string &Root = Roots[Folder];
+  if (Root.empty())
+    Root = projectRoot(Folder);
+  const auto [Tree, IsNew] = Trees.try_emplace(Root);
+  if (IsNew) {
+    // A file saved in a home folder must not cause a walk through all of it.
+    size_t Left = 500'000;
+    for (const std::string &File : filesBelow(
+             Root, [&](StringRef, bool) { return Left == 0 || --Left == 0; }))
+      Tree->second[sys::path::filename(File)].push_back(File);
+  }
+  StringRef Best;
+  Name.consume_front("./");
+  for (StringRef File : Tree->second[sys::path::filename(Name)])
+    if (File.ends_with(("/" + Name).str()) &&
+        (Best.empty() || distance(File, From) < distance(Best, From)))
+      Best = File;
+  return Best.empty() ? "" : Best.drop_back(Name.size() + 1).str();
+}
+
+/// A project's copy of such a header is a stand-in for some other platform.
+static bool isInstalled(const Skimmed::Include &Include) {
+  static const std::string Toolkit =
+      defaultToolkit().value_or(nvcc::Toolkit{"/usr/include"}).Include;
+  auto IsIn = [&](const Twine &Folder) {
+    return sys::fs::exists(Folder + "/" + Include.Name);
+  };
+  const bool IsStandard = Include.Name.find_first_of("./") == std::string::npos;
+  return IsStandard || IsIn(Toolkit) || IsIn(Toolkit + "/cccl") ||
+         (Include.Angled &&
+          (IsIn("/usr/include") || IsIn(resourceFolder() + "/include") ||
+           IsIn(dialectFolder() + "/fallback") ||
+           StringRef(Include.Name).starts_with("sys/")));
+}
+
+static std::string findIn(ArrayRef<std::string> Folders, StringRef Name) {
+  for (const std::string &Folder : Folders)
+    if (sys::fs::is_regular_file(Folder + "/" + Name))
+      return realPath(Folder + "/" + Name);
+  return "";
+}
+
+Reach Inference::reach(StringRef File, std::vector<std::string> Folders) {
+  Reach Out;
+  std::vector<std::string> Queue = {File.str()};
+  for (size_t I = 0; I < Queue.size(); ++I) {
+    const std::string Beside = sys::path::parent_path(Queue[I]).str();
+    const Skimmed &Text = skim(Queue[I]);
+    Out.UsesCuda |= Text.NamesCuda;
+    for (const Skimmed::Include &Include : Text.Includes) {
+      std::string Found = Include.Angled ? "" : findIn(Beside, Include.Name);
+      if (Found.empty() && isInstalled(Include))
+        continue;
+      if (Found.empty())
+        Found = findIn(Folders, Include.Name);
+      if (const std::string Folder =
+              Found.empty() ? folderFor(Include.Name, File) : "";
+          !Folder.empty()) {
+        Folders.push_back(Folder);
+        Out.Folders.push_back(Folder);
+        Found = findIn(Folder, Include.Name);
+      }
+      if (!Found.empty() && Found != File && Out.Files.insert(Found).second)
+        Queue.push_back(Found);
+    }
+  }
+  return Out;
+}
+
+CompileCommand Inference::complete(StringRef File, CompileCommand Command) {
+  if (Command.CommandLine.empty())
+    Command = {sys::path::parent_path(File), File, {"nvcc"}, ""};
+  Command.Filename = File;
+  const Reach Reached = reach(File, translate(Command).IncludeFolders);
+  // This spelling, unlike nvcc's `-I`, is not split at commas.
+  for (const std::string &Folder : Reached.Folders)
+    Command.CommandLine.push_back("--include-directory=" + Folder);
+  const bool IncludesKernels = any_of(Reached.Files, [&](StringRef Included) {
+    return Included.ends_with(".cu") && skim(Included).HasKernels;
+  });
+  if (!File.ends_with(".cu") &&
+      (!isSource(File) || skim(File).HasKernels || IncludesKernels))
+    append_values(Command.CommandLine, "-x", "cuda");
+  return Command;
+}
+
+CompileCommand guessCommand(StringRef File) {
+  return Inference().complete(File);
+}
+
+} // namespace cudatidy::nvcc

@@ -1,0 +1,60 @@
+// Works out how a file is compiled from the text of its project.
+
+#pragma once
+
+#include "clang/Tooling/CompilationDatabase.h"
+#include "llvm/ADT/StringMap.h"
+#include <set>
+
+namespace cudatidy::nvcc {
+
+/// What the text of one file shows, whichever way its conditions go.
+struct Skimmed {
+  struct Include {
+    std::string Name;
+    bool Angled;
+  };
+  std::vector<Include> Includes;
+  bool HasKernels = false; ///< Has syntax that only a CUDA compiler takes.
+  bool NamesCuda = false;  ///< That, or a name from one of CUDA's libraries.
+  bool HasMain = false;
+};
+
+/// Where the includes of one file lead within its project.
+struct Reach {
+  std::set<std::string> Files;      ///< Real paths, without the file itself.
+  std::vector<std::string> Folders; ///< Those that had to be inferred.
+  bool UsesCuda = false;
+};
+
+/// Remembers each file that it read and each tree that it walked.
+class Inference {
+public:
+  const Skimmed &skim(llvm::StringRef File);
+
+  /// Follows includes through \p Folders, and failing those to the nearest
+  /// file of that name in the project.
+  Reach reach(llvm::StringRef File, std::vector<std::string> Folders);
+
+  /// \p Command, or plain `nvcc`, made to compile \p File: with the include
+  /// folders that it lacks, and as CUDA if the text needs that.
+  clang::tooling::CompileCommand
+  complete(llvm::StringRef File, clang::tooling::CompileCommand Command = {});
+
+private:
+  /// The folder in which \p Name leads to the project's file nearest \p From.
+  std::string folderFor(llvm::StringRef Name, llvm::StringRef From);
+
+  llvm::StringMap<Skimmed> Texts;
+  llvm::StringMap<std::string> Roots;
+  /// For each root, the paths of its files by their names.
+  llvm::StringMap<llvm::StringMap<std::vector<std::string>>> Trees;
+};
+
+bool isHeader(llvm::StringRef File);
+bool isSource(llvm::StringRef File);
+
+/// A command, still to be translated, for a file that no database lists.
+clang::tooling::CompileCommand guessCommand(llvm::StringRef File);
+
+} // namespace cudatidy::nvcc

@@ -1,0 +1,185 @@
+// Respells launches, inline assembly and tests for nvcc.
+
+#include "driver/nvcc/Spelling.h"
+#include "driver/nvcc/RawTokens.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+namespace tok = clang::tok;
+
+namespace cudatidy::nvcc {
+
+using Tokens = ArrayRef<RawToken>;
+
+namespace {
+
+class Respeller {
+public:
+  explicit Respeller(StringRef Original) : Original(Original), Text(Original) {}
+
+  std::string run();
+
+private:
+  char *at(const RawToken &Token) {
+    return &Text[Token.Text.data() - Original.data()];
+  }
+  size_t joinChevrons(Tokens From, char Chevron, bool Apply);
+  void launch(Tokens From);
+  void assembly(Tokens From);
+  void registers(const RawToken &Literal);
+
+  const std::string Original;
+  std::string Text;
+};
+
+} // namespace
+
+/// How many tokens at the start of \p From spell three chevrons, or 0. With
+/// \p Apply they become one token, ahead of the blanks that were between them.
+size_t Respeller::joinChevrons(Tokens From, char Chevron, bool Apply) {
+  size_t Count = 0, Used = 0;
+  while (Count < 3 && Used < From.size() &&
+         From[Used].Text.find_first_not_of(Chevron) == StringRef::npos)
+    Count += From[Used++].Text.size();
+  if (Count != 3)
+    return 0;
+  if (Apply)
+    std::partition(at(From[0]), at(From[Used - 1]) + From[Used - 1].Text.size(),
+                   [&](char Each) { return Each == Chevron; });
+  return Used;
+}
+
+/// `kernel << <grid, block >> > (...)`, as Visual Studio formats it.
+void Respeller::launch(Tokens From) {
+  constexpr size_t LongestConfiguration = 256;
+  const size_t Opening = joinChevrons(From, '<', false);
+  const size_t End = Opening ? std::min(From.size(), LongestConfiguration) : 0;
+  for (size_t I = Opening; I < End && From[I].Kind != tok::semi; ++I) {
+    const size_t After = I + joinChevrons(From.drop_front(I), '>', false);
+    if (After > I && After < From.size() && From[After].Kind == tok::l_paren) {
+      joinChevrons(From, '<', true);
+      joinChevrons(From.drop_front(I), '>', true);
+      return;
+    }
+  }
+}
+
+/// Clang wants `%%laneid` where nvcc also takes `%laneid`. There is no room for
+/// a second sign, and the text is never assembled, so the first one goes.
+void Respeller::registers(const RawToken &Literal) {
+  const StringRef Code = Literal.Text;
+  for (size_t I = 0; I + 2 < Code.size(); ++I) {
+    if (Code[I] != '%')
+      continue;
+    // One letter before a digit or a bracket modifies an operand.
+    if (isAlpha(Code[I + 1]) && (isAlpha(Code[I + 2]) || Code[I + 2] == '_'))
+      at(Literal)[I] = ' ';
+    ++I;
+  }
+}
+
+/// \p From follows `asm`. Adds the commas that nvcc does not need between
+/// operands.
+void Respeller::assembly(Tokens From) {
+  while (!From.empty() && From.front().Kind == tok::raw_identifier)
+    From = From.drop_front();
+  int Depth = 0;
+  for (size_t I = 0; I < From.size() && From[I].Kind != tok::semi; ++I) {
+    Depth += (From[I].Kind == tok::l_paren) - (From[I].Kind == tok::r_paren);
+    if (Depth <= 0)
+      return;
+    if (Depth > 1 || From[I].Kind != tok::string_literal)
+      continue;
+    registers(From[I]);
+    if (I < 4 || From[I - 1].Kind != tok::r_paren || I + 1 == From.size() ||
+        From[I + 1].Kind != tok::l_paren)
+      continue;
+    if (char *Before = at(From[I]) - 1; *Before == ' ' || *Before == '\t')
+      *Before = ',';
+  }
+}
+
+/// A file that names Clang knows what to do under it. Any other takes
+/// `__NVCC__` to mean that it is compiled as CUDA. Defining the macro would
+/// mislead the libraries of the first kind.
+static bool mistakesClang(StringRef Text) {
+  return Text.contains("__NVCC__") && !Text.contains("__clang__") &&
+         !Text.contains("__CUDA__");
+}
+
+std::string Respeller::run() {
+  const std::vector<RawToken> All = rawTokens(Original);
+  const bool Rename = mistakesClang(Original);
+  for (size_t I = 0; I < All.size(); ++I) {
+    const StringRef Word = All[I].Text;
+    const Tokens Rest = Tokens(All).drop_front(I + 1);
+    if (Word == "asm" || Word == "__asm" || Word == "__asm__")
+      assembly(Rest);
+    else if (Word == "__NVCC__" && Rename)
+      copy(StringRef("__CUDA__"), at(All[I]));
+    else if (Word != "operator" && !Word.starts_with("<"))
+      launch(Rest);
+  }
+  return std::move(Text);
+}
+
+std::optional<std::string> respellSource(StringRef Text) {
+  if (!Text.contains("asm") && !Text.contains("< <") && !Text.contains("> >") &&
+      !mistakesClang(Text))
+    return std::nullopt;
+  std::string Respelled = Respeller(Text).run();
+  if (Respelled == Text)
+    return std::nullopt;
+  return Respelled;
+}
+
+namespace {
+
+struct RespelledFile : vfs::File {
+  explicit RespelledFile(std::unique_ptr<File> Real) : Real(std::move(Real)) {}
+
+  ErrorOr<vfs::Status> status() override { return Real->status(); }
+  ErrorOr<std::string> getName() override { return Real->getName(); }
+  std::error_code close() override { return Real->close(); }
+
+  ErrorOr<std::unique_ptr<MemoryBuffer>> getBuffer(const Twine &Name,
+                                                   int64_t Size, bool NullAtEnd,
+                                                   bool IsVolatile) override {
+    auto Buffer = Real->getBuffer(Name, Size, NullAtEnd, IsVolatile);
+    // Only source text is asked for with a null at its end.
+    if (Buffer && NullAtEnd)
+      if (const auto Text = respellSource((*Buffer)->getBuffer()))
+        return MemoryBuffer::getMemBufferCopy(*Text, Name);
+    return Buffer;
+  }
+
+  std::unique_ptr<File> Real;
+};
+
+struct RespellingFileSystem : vfs::ProxyFileSystem {
+  using ProxyFileSystem::ProxyFileSystem;
+
+  ErrorOr<std::unique_ptr<vfs::File>>
+  openFileForRead(const Twine &Path) override {
+    auto Opened = ProxyFileSystem::openFileForRead(Path);
+    if (!Opened || isCompilersOwn(Path.str()))
+      return Opened;
+    return std::make_unique<RespelledFile>(std::move(*Opened));
+  }
+
+  /// The headers of the toolkit and the C++ library are large, and know Clang.
+  static bool isCompilersOwn(StringRef Path) {
+    return Path.contains("/include/c++/") || Path.contains("/lib/cuda-tidy/") ||
+           (Path.contains("/targets/") && Path.contains("-linux/include/")) ||
+           Path.contains("/cccl/");
+  }
+};
+
+} // namespace
+
+IntrusiveRefCntPtr<vfs::FileSystem>
+respellingFileSystem(IntrusiveRefCntPtr<vfs::FileSystem> Base) {
+  return makeIntrusiveRefCnt<RespellingFileSystem>(std::move(Base));
+}
+
+} // namespace cudatidy::nvcc

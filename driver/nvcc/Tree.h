@@ -1,0 +1,32 @@
+// A project's folders and files, with no build system to describe them.
+
+#pragma once
+
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/ADT/Twine.h"
+#include <string>
+#include <vector>
+
+namespace cudatidy::nvcc {
+
+/// \p Path with symlinks resolved, or as it is if there is no such file.
+std::string realPath(const llvm::Twine &Path);
+
+/// Whether \p Path is \p Folder or lies below it.
+bool isWithin(llvm::StringRef Path, llvm::StringRef Folder);
+
+/// Grows with the steps from \p File up to the folder that it shares with
+/// \p Path, and then with the steps down.
+size_t distance(llvm::StringRef Path, llvm::StringRef File);
+
+/// The top folder of the project that holds \p Folder: that of its repository,
+/// or else the highest one nearby with a build file, a licence or a README.
+std::string projectRoot(llvm::StringRef Folder);
+
+/// The regular files below \p Folder, sorted. Leaves out hidden folders, links
+/// to folders, and whatever \p Skip takes.
+std::vector<std::string>
+filesBelow(llvm::StringRef Folder,
+           llvm::function_ref<bool(llvm::StringRef Path, bool IsFolder)> Skip);
+
+} // namespace cudatidy::nvcc

@@ -1,0 +1,126 @@
+// Looks for compile_commands.json where builds leave it.
+
+#include "driver/project/Database.h"
+#include "driver/nvcc/HostArguments.h"
+#include "driver/nvcc/Inference.h"
+#include "driver/nvcc/Translate.h"
+#include "driver/nvcc/Tree.h"
+#include "driver/project/Options.h"
+#include "clang/Tooling/JSONCompilationDatabase.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+using namespace clang::tooling;
+
+namespace cudatidy::project {
+
+static cl::opt<std::string>
+    BuildPath("p", cl::value_desc("folder"),
+              cl::desc("The folder of compile_commands.json, or the file"),
+              cl::cat(optionCategory()));
+
+constexpr StringLiteral DatabaseName = "compile_commands.json";
+
+bool Database::listsFileWithin(StringRef Folder) const {
+  const auto Next = Commands.lower_bound((Folder.rtrim('/') + "/").str());
+  return Next != Commands.end() && nvcc::isWithin(Next->first, Folder);
+}
+
+Expected<const Database &> Databases::read(StringRef Path) {
+  const auto [Entry, IsNew] = ByPath.try_emplace(Path);
+  Database &Out = Entry->second;
+  if (!IsNew)
+    return Out;
+  std::string Problem;
+  const auto Parsed = JSONCompilationDatabase::loadFromFile(
+      Path, Problem, JSONCommandLineSyntax::Gnu);
+  if (!Parsed)
+    return createStringError("cannot read the compile database '" + Path +
+                             "': " + Problem);
+  Out.Path = Path;
+  const std::string Folder = sys::path::parent_path(nvcc::realPath(Path)).str();
+  for (CompileCommand &Command : Parsed->getAllCompileCommands()) {
+    Command.Directory = nvcc::absolutePath(Command.Directory, Folder);
+    const std::string File =
+        nvcc::realPath(nvcc::absolutePath(Command.Filename, Command.Directory));
+    if (nvcc::isSource(File) || !nvcc::translate(Command).Targets.empty())
+      Out.Commands[File].push_back(std::move(Command));
+  }
+  return Out;
+}
+
+static std::vector<std::string> foldersIn(StringRef Folder) {
+  std::vector<std::string> Found;
+  std::error_code Failed;
+  for (sys::fs::directory_iterator Entry(Folder, Failed), End;
+       Entry != End && !Failed; Entry.increment(Failed))
+    if (Entry->type() != sys::fs::file_type::regular_file)
+      Found.push_back(Entry->path());
+  sort(Found);
+  return Found;
+}
+
+/// \p Folder, then its build folders, then theirs, as CMake's presets make.
+static std::vector<std::string> candidatesIn(StringRef Folder) {
+  std::vector<std::string> Folders = {Folder.str()};
+  for (const std::string &Inner : foldersIn(Folder))
+    if (const StringRef Name = sys::path::filename(Inner).ltrim('_');
+        Name.starts_with_insensitive("build") ||
+        Name.starts_with("cmake-build"))
+      Folders.push_back(Inner);
+  for (StringRef Presets : {"/build", "/out/build"})
+    append_range(Folders, foldersIn((Folder + Presets).str()));
+  std::vector<std::string> Files;
+  for (const std::string &Each : Folders)
+    if (sys::fs::exists(Each + "/" + DatabaseName))
+      Files.push_back((Each + "/" + DatabaseName).str());
+  return Files;
+}
+
+Expected<const Database &> Databases::search(StringRef Folder) {
+  const std::string Root = nvcc::projectRoot(Folder);
+  for (StringRef Above = Folder; !Above.empty();
+       Above = sys::path::parent_path(Above)) {
+    for (const std::string &Path : candidatesIn(Above)) {
+      const bool IsOwn = nvcc::isWithin(Above, Root);
+      Expected<const Database &> Found = read(Path);
+      if (!Found && IsOwn)
+        return Found;
+      if (!Found) {
+        consumeError(Found.takeError());
+        continue;
+      }
+      // A build that was configured without CUDA says nothing about it.
+      const bool HasCuda = any_of(Found->Commands, [](const auto &Entry) {
+        const CompileCommand &First = Entry.second.front();
+        return any_of(First.CommandLine, [](StringRef Word) {
+          return Word.contains_insensitive("cuda") || Word.contains("nvcc") ||
+                 Word.ends_with(".cu");
+        });
+      });
+      if (HasCuda && (IsOwn || Found->listsFileWithin(Root)))
+        return Found;
+    }
+  }
+  return None;
+}
+
+Expected<const Database &> Databases::around(StringRef Folder) {
+  if (!BuildPath.empty())
+    return read(sys::fs::is_directory(BuildPath)
+                    ? (BuildPath + "/" + DatabaseName).str()
+                    : BuildPath.getValue());
+  if (!Search)
+    return None;
+  const Database *&Known = ByFolder[Folder];
+  if (!Known) {
+    Expected<const Database &> Found = search(Folder);
+    if (!Found)
+      return Found;
+    Known = &*Found;
+  }
+  return *Known;
+}
+
+} // namespace cudatidy::project

@@ -1,0 +1,14 @@
+// Writes the translated commands as a database for stock clang-tidy and clangd.
+
+#pragma once
+
+#include "driver/project/Jobs.h"
+
+namespace cudatidy::project {
+
+/// Whether `--export-db` was given.
+bool exportRequested();
+
+llvm::Error exportDatabase(llvm::ArrayRef<Job> Jobs);
+
+} // namespace cudatidy::project
