@@ -1,18 +1,16 @@
-add_library(cudaTidyRegistration OBJECT Module.cpp)
+add_library(cudaTidyRegistration OBJECT Module.cpp Respelling.cpp)
 cuda_tidy_target(cudaTidyRegistration)
 
-# Links the checks into a target and registers them with clang-tidy.
+# Links into a target the checks, and what makes clang-tidy know them and accept nvcc's dialect.
 function(cuda_tidy_link_checks name)
   target_link_libraries(${name} PRIVATE
-    cudaTidyRegistration cudaTidyChecks cudaTidyAnalysis)
+    cudaTidyRegistration cudaTidyChecks cudaTidyAnalysis cudaTidyNvcc)
 endfunction()
 
 # The clang-tidy that loads the module supplies every LLVM symbol. One of another version lacks some of them, so they
 # are made weak, or the loader would give up before VersionGuard.cpp can say what is wrong.
 add_library(cudaTidyWeakChecks STATIC)
 cuda_tidy_link_checks(cudaTidyWeakChecks)
-# With this, stock clang-tidy accepts what nvcc does when it reads an exported database.
-target_link_libraries(cudaTidyWeakChecks PRIVATE cudaTidyNvcc)
 set(weaken _ZN5clang* _ZNK5clang* _ZT?N5clang* _ZN4llvm* _ZNK4llvm* _ZT?N4llvm*)
 list(TRANSFORM weaken PREPEND --weaken-symbol=)
 add_custom_command(TARGET cudaTidyWeakChecks POST_BUILD

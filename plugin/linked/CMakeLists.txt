@@ -13,7 +13,7 @@ cuda_tidy_target(cudaTidyDatabase)
 function(cuda_tidy_linked_tool tool)
   add_executable(cuda-${tool} Wraps.cpp ${ARGN})
   cuda_tidy_link_checks(cuda-${tool})
-  target_link_libraries(cuda-${tool} PRIVATE cudaTidySettings cudaTidyDatabase cudaTidyNvcc)
+  target_link_libraries(cuda-${tool} PRIVATE cudaTidySettings cudaTidyDatabase)
   target_link_options(cuda-${tool} PRIVATE ${wraps})
 
   set(folder ${PROJECT_BINARY_DIR}/${CUDA_TIDY_PRIVATE_DIR}/bin)

@@ -1,7 +1,11 @@
 #include "plugin/linked/Database.h"
+#include "driver/nvcc/HostArguments.h"
+#include "driver/nvcc/Inference.h"
 #include "driver/nvcc/Installation.h"
 #include "driver/nvcc/Translate.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include <mutex>
 
 using namespace llvm;
 
@@ -13,19 +17,56 @@ static bool needsTranslation(StringRef Word) {
          Word.contains("/cuda-tidy/dialect");
 }
 
-/// Where nothing names the compiler, CUDA is taken to be written for nvcc.
-static CompileCommand withCompiler(CompileCommand Command) {
-  // clang-tool stands before the flags of `--` and of compile_flags.txt.
-  if (Command.Heuristic == "clangd fallback" ||
-      sys::path::filename(Command.CommandLine.front()) == "clang-tool")
-    Command.CommandLine.front() = "nvcc";
-  return Command;
+/// Whether no build stands behind \p Command. clang-tool is put before the
+/// flags of `--` and of compile_flags.txt.
+static bool isMadeUp(const CompileCommand &Command) {
+  return Command.Heuristic == "clangd fallback" ||
+         sys::path::filename(Command.CommandLine.front()) == "clang-tool";
+}
+
+/// Adds what the text of a file that uses CUDA shows its command to lack.
+static CompileCommand complete(StringRef File, CompileCommand Command) {
+  nvcc::Inference Texts;
+  if (!sys::path::extension(File).starts_with(".cu") &&
+      !Texts.skim(File).NamesCuda)
+    return Command;
+  erase(Command.CommandLine, "--");
+  CompileCommand Completed = Texts.complete(File, Command);
+  // Where nothing names the compiler, CUDA is taken to be written for nvcc.
+  if (isMadeUp(Command) && !nvcc::translate(Completed).Targets.empty())
+    Completed.CommandLine.front() = "nvcc";
+  return Completed;
+}
+
+/// Completing may walk the whole project, and clangd asks at every keystroke.
+/// So an answer stands until the file is saved again.
+static CompileCommand completeOnce(const CompileCommand &Command) {
+  struct Answer {
+    CompileCommand Given, Completed;
+    sys::TimePoint<> Saved;
+  };
+  static std::mutex Lock;
+  static StringMap<Answer> Answers;
+
+  const std::string File =
+      nvcc::absolutePath(Command.Filename, Command.Directory);
+  sys::fs::file_status Status;
+  const auto Saved = sys::fs::status(File, Status)
+                         ? sys::TimePoint<>()
+                         : Status.getLastModificationTime();
+  const std::lock_guard<std::mutex> Hold(Lock);
+  Answer &Known = Answers[File];
+  if (Known.Given != Command || Known.Saved != Saved)
+    Known = {Command, complete(File, Command), Saved};
+  return Known.Completed;
 }
 
 CompileCommand translate(CompileCommand Command) {
   if (Command.CommandLine.empty())
     return Command;
-  nvcc::Translation Translated = nvcc::translate(withCompiler(Command));
+  if (isMadeUp(Command) || !Command.Heuristic.empty())
+    Command = completeOnce(Command);
+  nvcc::Translation Translated = nvcc::translate(Command);
   if (!Translated.Targets.empty() ||
       any_of(Command.CommandLine, needsTranslation)) {
     Translated.Command.Heuristic = std::move(Command.Heuristic);
