@@ -1,7 +1,6 @@
 // Drives the checks, and turns clang-tidy's errors into findings.
 
 #include "driver/lint/Checking.h"
-#include "analysis/Analysis.h"
 #include "checks/Registry.h"
 #include "clang-tidy/ClangTidyCheck.h"
 #include "clang-tidy/ClangTidyModule.h"
@@ -61,13 +60,13 @@ static Finding findingOf(const ClangTidyError &Error, SourceManager &Sources) {
   return Out;
 }
 
-void Checking::run(ASTContext &AST, Result &Out) {
+std::shared_ptr<Analysis> Checking::run(ASTContext &AST, Result &Out) {
   // Each check matches only the translation unit, so nothing needs traversing.
   ast_matchers::MatchFinder Finder;
   for (const auto &Check : Checks)
     Check->registerMatchers(&Finder);
   Finder.match(*AST.getTranslationUnitDecl(), AST);
-  const std::shared_ptr<Analysis> Shared = Analysis::current();
+  std::shared_ptr<Analysis> Shared = Analysis::current();
   for (const auto &Check : Checks)
     Check->onEndOfTranslationUnit();
 
@@ -89,6 +88,7 @@ void Checking::run(ASTContext &AST, Result &Out) {
     else
       Out.Findings.push_back(findingOf(Error, Sources));
   }
+  return Shared;
 }
 
 } // namespace cudatidy::lint

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "analysis/Analysis.h"
 #include "clang-tidy/ClangTidyDiagnosticConsumer.h"
 #include "driver/lint/Result.h"
 
@@ -22,8 +23,9 @@ public:
            const clang::tidy::ClangTidyOptions &Options);
   ~Checking();
 
-  /// Checks the context's traversal scope, and adds to \p Out.
-  void run(clang::ASTContext &AST, Result &Out);
+  /// Checks the context's traversal scope, and adds to \p Out. Gives the
+  /// analysis that the checks shared, or null if all are off.
+  std::shared_ptr<Analysis> run(clang::ASTContext &AST, Result &Out);
 
 private:
   clang::tidy::ClangTidyContext Context;

@@ -1,99 +1,73 @@
-// Parses one file and runs the checks on it.
+// The frontend action that runs the checks.
 
 #include "driver/lint/Parse.h"
+#include "analysis/Analysis.h"
 #include "driver/lint/Checking.h"
-#include "driver/lint/Places.h"
-#include "driver/nvcc/Spelling.h"
+#include "driver/lint/SystemBodies.h"
 #include "driver/nvcc/Tree.h"
-#include "clang/Driver/CreateInvocationFromArgs.h"
 #include "clang/Frontend/CompilerInstance.h"
-#include "clang/Frontend/FrontendAction.h"
-#include "llvm/Support/xxhash.h"
-
-using namespace clang;
 
 namespace cudatidy::lint {
 namespace {
 
-struct FirstError : DiagnosticConsumer {
-  FirstError(const std::string &Unit, Result &Out) : Unit(Unit), Out(Out) {}
-  void HandleDiagnostic(DiagnosticsEngine::Level Level,
-                        const Diagnostic &Info) override {
-    if (Level < DiagnosticsEngine::Error || !Out.Failures.empty())
-      return;
-    SmallString<128> Text;
-    Info.FormatDiagnostic(Text);
-    Place At;
-    if (Info.hasSourceManager())
-      At = placeOf(Info.getLocation(), Info.getSourceManager());
-    Out.Failures.push_back(
-        {Unit, At.Line ? At : Place{Unit}, Text.str().str()});
-  }
-  const std::string &Unit;
-  Result &Out;
+struct Request {
+  const project::Job &Job;
+  const tidy::ClangTidyOptions &Options;
+  cache::Recorder &Files;
+  Parsed &Out;
 };
 
-struct Consumer : ASTConsumer {
-  Consumer(CompilerInstance &Compiler, const tidy::ClangTidyOptions &Options,
-           Result &Out)
-      : Checks(Compiler, Options), Out(Out) {}
-  void HandleTranslationUnit(ASTContext &AST) override {
-    Checks.run(AST, Out);
-    const SourceManager &Sources = AST.getSourceManager();
-    for (unsigned I = 0; I < Sources.local_sloc_entry_size(); ++I)
-      if (const auto &Entry = Sources.getLocalSLocEntry(I);
-          Entry.isFile() && !isSystem(Entry.getFile().getFileCharacteristic()))
-        if (const auto &File = Entry.getFile().getContentCache();
-            File.OrigEntry)
-          Out.Sources.push_back(
-              {nvcc::realPath(File.OrigEntry->getName()),
-               llvm::xxh3_64bits(File.getBufferDataIfLoaded().value_or(""))});
+class Consumer : public BodySkipper {
+public:
+  Consumer(CompilerInstance &Compiler, const Request &Asked)
+      : Checks(Compiler, Asked.Options), Asked(Asked) {
+    recordOutline(Compiler.getPreprocessor(), Part::Users, Asked.Out.Users);
   }
+
+  void HandleTranslationUnit(ASTContext &AST) override {
+    Parsed &Out = Asked.Out;
+    const SourceManager &Sources = AST.getSourceManager();
+    Out.MayHaveLostTemplates = mayHaveLostTemplates();
+    std::vector<Decl *> Users;
+    for (Decl *Each : AST.getTranslationUnitDecl()->noload_decls())
+      if (!Each->isFromASTFile() &&
+          !Sources.isInSystemHeader(Each->getLocation()))
+        Users.push_back(Each);
+    AST.setTraversalScope(Users);
+
+    const std::shared_ptr<Analysis> Shared = Checks.run(AST, Out.Found);
+    if (Shared && Asked.Job.How.Targets.size() > 1)
+      Out.Hidden =
+          findHiddenCode(Shared->program(), Out.Users, Asked.Job.OnBehalfOf);
+    for (const auto &[Name, File] : Out.Users.Files)
+      if (!Sources.isInSystemHeader(Sources.getLocForEndOfFile(File.First)))
+        Out.Found.Sources.push_back(
+            {nvcc::realPath(Name), Asked.Files.hashOf(Name)});
+  }
+
+private:
   Checking Checks;
-  Result &Out;
+  Request Asked;
 };
 
 struct Action : ASTFrontendAction {
-  Action(const tidy::ClangTidyOptions &Options, Result &Out)
-      : Options(Options), Out(Out) {}
+  explicit Action(const Request &Asked) : Asked(Asked) {}
+
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef) override {
-    return std::make_unique<Consumer>(Compiler, Options, Out);
+    return std::make_unique<Consumer>(Compiler, Asked);
   }
-  const tidy::ClangTidyOptions &Options;
-  Result &Out;
+
+  Request Asked;
 };
 
 } // namespace
 
-Result analyse(const project::Job &Job, const tidy::ClangTidyOptions &Options) {
-  Result Out;
-  if (!Job.How.Problem.empty()) {
-    Out.Failures.push_back({Job.File, {Job.File}, Job.How.Problem});
-    return Out;
-  }
-  FirstError Errors(Job.File, Out);
-  const auto Files = nvcc::respellingFileSystem(llvm::vfs::getRealFileSystem());
-  Files->setCurrentWorkingDirectory(Job.How.Command.Directory);
-  std::vector<const char *> Words;
-  for (const std::string &Word : Job.How.Command.CommandLine)
-    Words.push_back(Word.c_str());
-  DiagnosticOptions DriverOptions;
-  CreateInvocationOptions Creation;
-  Creation.Diags = CompilerInstance::createDiagnostics(*Files, DriverOptions,
-                                                       &Errors, false);
-  std::shared_ptr<CompilerInvocation> Invocation =
-      createInvocation(Words, Creation);
-  if (!Invocation)
-    return Out;
-  Invocation->getDiagnosticOpts().ShowCarets = false;
-  CompilerInstance Compiler(Invocation);
-  Compiler.createVirtualFileSystem(Files);
-  Compiler.createDiagnostics(&Errors, false);
-  Compiler.getDiagnostics().setFatalsAsError(true);
-  Action Parse(Options, Out);
-  Compiler.ExecuteAction(Parse);
-  Out.normalize();
+Parsed parse(const CompilerInvocation &Invocation, const project::Job &Job,
+             const tidy::ClangTidyOptions &Options, cache::Recorder &Files) {
+  Parsed Out;
+  Action Parse({Job, Options, Files, Out});
+  execute(Invocation, Parse, Files, Out.Problems);
   return Out;
 }
 

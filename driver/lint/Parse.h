@@ -1,14 +1,22 @@
-// Parses one file and runs the checks on it.
+// Parses a file once, for one target, and runs the checks on it.
 
 #pragma once
 
 #include "clang-tidy/ClangTidyOptions.h"
-#include "driver/lint/Result.h"
+#include "driver/lint/HiddenCode.h"
 #include "driver/project/Jobs.h"
 
 namespace cudatidy::lint {
 
-Result analyse(const project::Job &Job,
-               const clang::tidy::ClangTidyOptions &Options);
+struct Parsed {
+  Result Found; ///< Without the parser's errors.
+  Errors Problems;
+  Outline Users;
+  std::vector<HiddenCode> Hidden;
+  bool MayHaveLostTemplates = false;
+};
+
+Parsed parse(const CompilerInvocation &Invocation, const project::Job &Job,
+             const tidy::ClangTidyOptions &Options, cache::Recorder &Files);
 
 } // namespace cudatidy::lint

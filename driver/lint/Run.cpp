@@ -1,38 +1,168 @@
-// Hands the jobs to the workers and merges their results.
+// Answers jobs from the cache, hands the rest to workers, and merges the
+// results.
 
 #include "driver/lint/Run.h"
 #include "driver/cache/Bytes.h"
+#include "driver/lint/Analyse.h"
 #include "driver/lint/Configuration.h"
-#include "driver/lint/Parse.h"
 #include "driver/lint/ResultFields.h"
 #include "driver/lint/Workers.h"
+#include "driver/project/Ignore.h"
+#include "driver/project/Options.h"
+#include "llvm/Support/Process.h"
 
 using namespace llvm;
+using clang::tidy::ClangTidyOptions;
 
 namespace cudatidy::lint {
 
-Expected<Run> runJobs(ArrayRef<project::Job> Jobs, Progress Report) {
-  std::vector<clang::tidy::ClangTidyOptions> Options(Jobs.size());
-  for (auto [Job, Chosen] : zip(Jobs, Options))
-    if (Error Failed = optionsFor(Job.File).moveInto(Chosen))
-      return Failed;
+static cl::opt<bool>
+    SkipBodies("skip-system-bodies", cl::init(true), cl::Hidden,
+               cl::desc("Skip function bodies in system headers"),
+               cl::cat(project::optionCategory()));
+
+static cl::opt<bool> Precompile("precompile", cl::init(true), cl::Hidden,
+                                cl::desc("Precompile system headers"),
+                                cl::cat(project::optionCategory()));
+
+namespace {
+
+struct Task {
+  project::Job Job;
+  ClangTidyOptions Options;
+  Result *Out;
+};
+
+class Runner {
+public:
+  Runner(size_t Count, Progress Report, const Overlay &Texts)
+      : Count(Count), Report(Report), KeepsResults(Texts.empty()),
+        Now(diskWith(Texts)) {}
+
+  /// Returns whether the cache had the answer.
+  bool start(const Task &Next);
+  void finish();
+
+private:
+  void end(const Task &Ended, Result Found);
+
+  size_t Count, EndedSoFar = 0;
+  Progress Report;
+  bool
+      KeepsResults; ///< Those for an overlay would push out those for the disk.
+  cache::Store Cache;
+  cache::Snapshot Now;
+  Workers Pool;
+  bool Wrote = false;
+};
+
+} // namespace
+
+/// The flags of `.clang-tidy` go through the translation like any others.
+static void applyExtraArguments(Task &Next) {
+  const ClangTidyOptions::ArgList None;
+  std::vector<std::string> &Line = Next.Job.Original.CommandLine;
+  const std::vector<std::string> Before = Line;
+  for (const std::string &Word : Next.Options.RemovedArgs.value_or(None))
+    erase(Line, Word);
+  const auto Leading = Next.Options.ExtraArgsBefore.value_or(None);
+  Line.insert(
+      find_if(Line, [](StringRef Word) { return Word.starts_with("-"); }),
+      Leading.begin(), Leading.end());
+  append_range(Line, Next.Options.ExtraArgs.value_or(None));
+  if (Line != Before)
+    Next.Job.How = nvcc::translate(Next.Job.Original);
+}
+
+static std::string keyOf(const Task &Next) {
+  const nvcc::Translation &How = Next.Job.How;
+  std::vector<std::string> Parts = How.Command.CommandLine;
+  append_values(Parts, How.Command.Directory, How.Problem, Next.Job.File,
+                clang::tidy::configurationAsText(Next.Options),
+                std::to_string(SkipBodies), std::to_string(Precompile));
+  append_range(Parts, How.Targets);
+  append_range(Parts, Next.Job.OnBehalfOf);
+  for (const StringRef Name : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"})
+    Parts.push_back(sys::Process::GetEnv(Name).value_or(""));
+  return cache::keyOf(Parts);
+}
+
+/// Whether the user asked about the code in which \p Found lies.
+static bool isWanted(const Finding &Found, const project::Job &Job) {
+  const std::string &File = Found.Warning.At.File;
+  auto IsInWantedFile = [&](const Message &Said) {
+    return is_contained(Job.OnBehalfOf, Said.At.File);
+  };
+  if (!Job.OnBehalfOf.empty())
+    return IsInWantedFile(Found.Warning) || any_of(Found.Notes, IsInWantedFile);
+  return !project::isExcluded(File) && !project::isIgnored(File, Job.File);
+}
+
+void Runner::end(const Task &Ended, Result Found) {
+  erase_if(Found.Findings,
+           [&](const Finding &Each) { return !isWanted(Each, Ended.Job); });
+  *Ended.Out = std::move(Found);
+  if (Report)
+    Report(Ended.Job, ++EndedSoFar);
+}
+
+bool Runner::start(const Task &Next) {
+  const std::string Key = keyOf(Next);
+  if (auto Known = cache::fromBytes<Outcome>(Cache.read(Key).value_or(""));
+      Known && Now.holds(Known->Inputs)) {
+    end(Next, std::move(Known->Found));
+    return true;
+  }
+  // Precompiling pays only if another file or a later run can use the headers.
+  const Shortcuts Allowed{SkipBodies,
+                          Precompile && (Cache.isLasting() || Count > 1)};
+  auto Work = [&] {
+    std::string Bytes =
+        cache::toBytes(analyse(Next.Job, Next.Options, Allowed, Cache, Now));
+    if (Cache.isLasting() && KeepsResults)
+      Cache.write(Key, Bytes);
+    return Bytes;
+  };
+  Pool.start(Work, [this, &Next](Expected<std::string> Bytes) {
+    Outcome Done;
+    if (Bytes)
+      Done = cache::fromBytes<Outcome>(*Bytes).value_or(Done);
+    else
+      Done.Found.Failures.push_back(
+          {Next.Job.File,
+           {Next.Job.File},
+           toString(Bytes.takeError()),
+           "leave the file out with --exclude, and please report this"});
+    Now.learn(Done.Inputs);
+    end(Next, std::move(Done.Found));
+  });
+  Wrote = true;
+  return false;
+}
+
+void Runner::finish() {
+  Pool.finish();
+  if (Wrote)
+    Cache.trim();
+}
+
+Expected<Run> runJobs(ArrayRef<project::Job> Jobs, Progress Report,
+                      const Overlay &Texts) {
   Run All;
   All.OfJob.resize(Jobs.size());
-  Workers Pool;
-  size_t Ended = 0;
-  for (size_t I = 0; I < Jobs.size(); ++I)
-    Pool.start(
-        [&] { return cache::toBytes(analyse(Jobs[I], Options[I])); },
-        [&, I](Expected<std::string> Bytes) {
-          if (Bytes)
-            All.OfJob[I] = *cache::fromBytes<Result>(*Bytes);
-          else
-            All.OfJob[I].Failures.push_back(
-                {Jobs[I].File, {Jobs[I].File}, toString(Bytes.takeError())});
-          if (Report)
-            Report(Jobs[I], ++Ended);
-        });
-  Pool.finish();
+  std::vector<Task> Tasks;
+  for (const auto &[Job, Out] : zip(Jobs, All.OfJob)) {
+    Expected<ClangTidyOptions> Options = optionsFor(Job.File);
+    if (!Options)
+      return Options.takeError();
+    applyExtraArguments(Tasks.emplace_back(Task{Job, *Options, &Out}));
+  }
+  if (Tasks.empty())
+    return All;
+  Runner Work(Tasks.size(), Report, Texts);
+  for (const Task &Next : Tasks)
+    All.Cached += Work.start(Next);
+  Work.finish();
   for (const Result &One : All.OfJob)
     All.Merged.append(One);
   All.Merged.normalize();

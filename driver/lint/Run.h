@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "driver/lint/Overlay.h"
 #include "driver/lint/Result.h"
 #include "driver/project/Jobs.h"
 
@@ -24,6 +25,7 @@ using Progress = llvm::function_ref<void(const project::Job &, size_t Ended)>;
 /// Forks, so no other thread may be running. Fails only if nothing can be run,
 /// as with a broken configuration. May be called again after files changed.
 llvm::Expected<Run> runJobs(llvm::ArrayRef<project::Job> Jobs,
-                            Progress Report = nullptr);
+                            Progress Report = nullptr,
+                            const Overlay &Texts = {});
 
 } // namespace cudatidy::lint

@@ -152,6 +152,9 @@ public:
     return true;
   }
 
+  /// A precompiled header passes these on before there is a Sema.
+  void HandleInterestingDecl(DeclGroupRef) override {}
+
 private:
   Sema *Actions = nullptr;
   AttributeFactory Factory;

@@ -96,11 +96,15 @@ static std::optional<Toolkit> chooseToolkit(const HostArguments &Args,
 }
 
 static void addToolkit(const Toolkit &Headers, Arguments &Line) {
-  // Naming the standard folder would put it ahead of the C++ library.
-  if (Headers.Include != "/usr/include")
-    append_values(Line, "-isystem", Headers.Include);
-  if (sys::fs::is_directory(Headers.Include + "/cccl"))
-    append_values(Line, "-isystem", Headers.Include + "/cccl");
+  for (const std::string &Folder :
+       {Headers.Include, Headers.Include + "/cccl"}) {
+    const Arguments Pair = {"-isystem", Folder};
+    // Naming the standard folder would put it ahead of the C++ library.
+    if (Folder != "/usr/include" && sys::fs::is_directory(Folder) &&
+        std::search(Line.begin(), Line.end(), Pair.begin(), Pair.end()) ==
+            Line.end())
+      append_range(Line, Pair);
+  }
 }
 
 /// Clang's own search for the toolkit wants ptxas and libdevice, which a parse
@@ -170,7 +174,8 @@ Translation translate(const CompileCommand &Original) {
 
   Translation Result;
   const HostArguments Args = readArguments(
-      Original, IsNvcc || languageOf(File, "", Name) == "cuda", Result.Problem);
+      Original, IsNvcc || (!IsClang && languageOf(File, "", Name) == "cuda"),
+      Result.Problem);
   const StringRef Language = languageOf(File, Args.Language, Name);
   Result.IncludeFolders = Args.IncludeFolders;
   Result.Headers = chooseToolkit(Args, IsNvcc ? Compiler : "");

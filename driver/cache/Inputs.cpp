@@ -1,0 +1,145 @@
+// Records questions to the file system, and asks them again.
+
+#include "driver/cache/Inputs.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace llvm;
+
+namespace cudatidy::cache {
+
+// Time stamps and sizes are never trusted: only the bytes count.
+constexpr char KindOfFile = 'k', Content = 'c', Listing = 'l';
+
+/// The answer to a question that got two answers, so that it never holds.
+constexpr uint64_t Unsteady = UINT64_MAX;
+
+static uint64_t kindOf(const ErrorOr<vfs::Status> &Status) {
+  return Status ? 1 + static_cast<uint64_t>(Status->getType()) : 0;
+}
+
+static uint64_t contentOf(const ErrorOr<std::unique_ptr<MemoryBuffer>> &Text) {
+  return Text ? xxh3_64bits((*Text)->getBuffer()) : 0;
+}
+
+static uint64_t listingOf(vfs::FileSystem &Files, const Twine &Folder) {
+  uint64_t Sum = 0;
+  std::error_code Failed;
+  for (vfs::directory_iterator Entry = Files.dir_begin(Folder, Failed), End;
+       Entry != End && !Failed; Entry.increment(Failed))
+    Sum += xxh3_64bits(sys::path::filename(Entry->path()));
+  return Sum;
+}
+
+static uint64_t ask(vfs::FileSystem &Files, StringRef Question) {
+  const StringRef Path = Question.drop_front();
+  if (Question.front() == KindOfFile)
+    return kindOf(Files.status(Path));
+  if (Question.front() == Listing)
+    return listingOf(Files, Path);
+  return contentOf(Files.getBufferForFile(Path, -1, false));
+}
+
+bool Snapshot::holds(ArrayRef<Input> Inputs) {
+  return all_of(Inputs, [&](const Input &Each) {
+    const auto [Entry, IsNew] = Answers.try_emplace(Each.Question);
+    if (IsNew)
+      Entry->second = ask(*Files, Each.Question);
+    return Entry->second == Each.Answer;
+  });
+}
+
+void Snapshot::learn(ArrayRef<Input> Inputs) {
+  for (const Input &Each : Inputs)
+    if (Each.Answer != Unsteady)
+      Answers.try_emplace(Each.Question, Each.Answer);
+}
+
+class Recorder::File : public vfs::File {
+public:
+  File(Recorder &Owner, const Twine &Path, std::unique_ptr<vfs::File> Real)
+      : Owner(Owner), Path(Path.str()), Real(std::move(Real)) {}
+
+  ErrorOr<vfs::Status> status() override { return Real->status(); }
+  ErrorOr<std::string> getName() override { return Real->getName(); }
+  std::error_code close() override { return Real->close(); }
+
+  ErrorOr<std::unique_ptr<MemoryBuffer>>
+  getBuffer(const Twine &Name, int64_t Size, bool NullAtEnd, bool) override {
+    // A mapped file could change between the hash and the parse.
+    auto Text = Real->getBuffer(Name, Size, NullAtEnd, /*IsVolatile=*/true);
+    Owner.note(Owner.question(Content, Path), contentOf(Text));
+    return Text;
+  }
+
+private:
+  Recorder &Owner;
+  std::string Path;
+  std::unique_ptr<vfs::File> Real;
+};
+
+Recorder::Recorder(vfs::FileSystem &Files, std::string Unrecorded)
+    : ProxyFileSystem(&Files), Unrecorded(std::move(Unrecorded)) {}
+
+std::string Recorder::question(char Kind, const Twine &Path) const {
+  SmallString<256> Absolute;
+  Path.toVector(Absolute);
+  if (makeAbsolute(Absolute) ||
+      sys::path::parent_path(Absolute) == Unrecorded || Absolute == Unrecorded)
+    return "";
+  return (Twine(Kind) + Absolute).str();
+}
+
+void Recorder::note(StringRef Question, uint64_t Answer) {
+  if (Question.empty())
+    return;
+  uint64_t &Known = Answers.try_emplace(Question, Answer).first->second;
+  if (Known != Answer)
+    Known = Unsteady;
+}
+
+ErrorOr<vfs::Status> Recorder::status(const Twine &Path) {
+  ErrorOr<vfs::Status> Status = ProxyFileSystem::status(Path);
+  note(question(KindOfFile, Path), kindOf(Status));
+  return Status;
+}
+
+ErrorOr<std::unique_ptr<vfs::File>>
+Recorder::openFileForRead(const Twine &Path) {
+  auto Opened = ProxyFileSystem::openFileForRead(Path);
+  if (question(Content, Path).empty())
+    return Opened;
+  if (!Opened) {
+    note(question(Content, Path), 0);
+    return Opened;
+  }
+  note(question(KindOfFile, Path), kindOf((*Opened)->status()));
+  return std::make_unique<File>(*this, Path, std::move(*Opened));
+}
+
+vfs::directory_iterator Recorder::dir_begin(const Twine &Folder,
+                                            std::error_code &Failed) {
+  note(question(Listing, Folder), listingOf(getUnderlyingFS(), Folder));
+  return ProxyFileSystem::dir_begin(Folder, Failed);
+}
+
+void Recorder::add(ArrayRef<Input> Inputs) {
+  for (const Input &Each : Inputs)
+    note(Each.Question, Each.Answer);
+}
+
+std::vector<Input> Recorder::inputs() const {
+  std::vector<Input> All;
+  for (const auto &[Question, Answer] : Answers)
+    // That a file was read says that it is there.
+    if (Question.front() != KindOfFile ||
+        !Answers.lookup((Twine(Content) + Question.drop_front()).str()))
+      All.push_back({Question.str(), Answer});
+  return All;
+}
+
+uint64_t Recorder::hashOf(StringRef Path) const {
+  return Answers.lookup(question(Content, Path));
+}
+
+} // namespace cudatidy::cache

@@ -1,0 +1,145 @@
+// Parses each target that matters the quick way, and again the plain way where
+// the quick one may have made a difference.
+
+#include "driver/lint/Analyse.h"
+#include "driver/lint/Parse.h"
+#include "driver/lint/Precompiled.h"
+#include "driver/project/Options.h"
+
+namespace cudatidy::lint {
+namespace {
+
+class Analyser {
+public:
+  Analyser(const project::Job &Job, const tidy::ClangTidyOptions &Options,
+           Shortcuts Allowed, Workplace &Place)
+      : Job(Job), Options(Options), Allowed(Allowed), Place(Place) {}
+
+  Result run();
+
+private:
+  /// Each leaves in \p Invocation what its last parse used.
+  Parsed parseTarget(StringRef Target, CompilerInvocation &Invocation);
+  Parsed parseWithShortcuts(CompilerInvocation &Invocation, bool SkipBodies);
+  void keep(const Parsed &Done, StringRef Suffix);
+  void explain(const Twine &Text) const {
+    project::explain(Job.File + ": " + Text);
+  }
+
+  const project::Job &Job;
+  const tidy::ClangTidyOptions &Options;
+  Shortcuts Allowed;
+  Workplace &Place;
+  Result Found;
+};
+
+} // namespace
+
+Parsed Analyser::parseWithShortcuts(CompilerInvocation &Invocation,
+                                    bool SkipBodies) {
+  Invocation.getFrontendOpts().SkipFunctionBodies = SkipBodies;
+  if (!Allowed.Precompile)
+    return parse(Invocation, Job, Options, Place.Files);
+  const CompilerInvocation Plain = Invocation;
+  Precompiled Headers(Plain, Place);
+  while (true) {
+    Invocation = Headers.invocation();
+    Parsed Done = parse(Invocation, Job, Options, Place.Files);
+    if (!Headers.takeOutMisplaced(Done.Users))
+      return Done;
+    explain("parsing again, as a macro reaches into a precompiled header");
+  }
+}
+
+Parsed Analyser::parseTarget(StringRef Target, CompilerInvocation &Invocation) {
+  Parsed Done;
+  const auto Plain = createInvocation(Job.How.commandLineFor(Target),
+                                      Place.Files, Done.Problems);
+  if (!Plain)
+    return Done;
+  explain(Target.empty() ? "parsing" : "parsing for " + Target);
+  Done = parseWithShortcuts(Invocation = *Plain, Allowed.SkipBodies);
+  if (Done.MayHaveLostTemplates) {
+    explain("parsing again, as a library instantiates one of its templates");
+    Allowed.SkipBodies = false;
+    Done = parseWithShortcuts(Invocation = *Plain, false);
+  }
+  if (!Done.Problems.First || Done.Problems.LacksFile ||
+      !(Allowed.SkipBodies || Allowed.Precompile))
+    return Done;
+  explain("parsing again with no shortcut, after: " +
+          Done.Problems.First->Cause);
+  return parse(Invocation = *Plain, Job, Options, Place.Files);
+}
+
+void Analyser::keep(const Parsed &Done, StringRef Suffix) {
+  Found.append(Done.Found);
+  if (!Done.Problems.First)
+    return;
+  Failure &Why = Found.Failures.emplace_back(*Done.Problems.First);
+  Why.Unit = Job.File;
+  Why.Cause += Suffix;
+  if (Why.At.File.empty())
+    Why.At = {Job.File};
+}
+
+Result Analyser::run() {
+  const ArrayRef<std::string> Targets = Job.How.Targets;
+  CompilerInvocation Invocation;
+  Parsed First = parseTarget(Targets.empty() ? "" : Targets[0], Invocation);
+  keep(First, "");
+  for (const std::string &Target : targetsThatShow(
+           std::move(First.Hidden), Targets, Invocation, Place.Skims))
+    keep(parseTarget(Target, Invocation),
+         " (when compiled for " + Target + ")");
+  return std::move(Found);
+}
+
+/// Why the job cannot even begin, or "".
+static std::string obstacleTo(const project::Job &Job, cache::Recorder &Files) {
+  if (!Job.How.Problem.empty())
+    return Job.How.Problem;
+  // A build folder that was cleaned away leaves its absolute paths usable.
+  if (Files.setCurrentWorkingDirectory(Job.How.Command.Directory))
+    std::ignore = Files.setCurrentWorkingDirectory("/");
+  const auto Text = Files.getBufferForFile(Job.File);
+  if (!Text)
+    return "cannot read the file: " + Text.getError().message();
+  constexpr size_t Sample = 512;
+  if ((*Text)->getBuffer().take_front(Sample).count('\0') > 1)
+    return "the file is UTF-16 or binary; if it is text, save it as UTF-8";
+  return "";
+}
+
+/// \p Job's command, for the included file \p Alone in the place of its own.
+static project::Job jobFor(const std::string &Alone, project::Job Job) {
+  Job.File = Job.Original.Filename = Alone;
+  llvm::append_values(Job.Original.CommandLine, "-x", "cuda");
+  Job.How = nvcc::translate(Job.Original);
+  return Job;
+}
+
+Outcome analyse(const project::Job &Job, const tidy::ClangTidyOptions &Options,
+                Shortcuts Allowed, const cache::Store &Cache,
+                cache::Snapshot &Now) {
+  const auto Files =
+      llvm::makeIntrusiveRefCnt<cache::Recorder>(Now.files(), Cache.folder());
+  Workplace Place{Cache, Now, *Files, Skimmer(*Files)};
+  Result Found;
+  if (std::string Obstacle = obstacleTo(Job, *Files); !Obstacle.empty())
+    Found.Failures.push_back({Job.File, {Job.File}, std::move(Obstacle)});
+  else
+    Found = Analyser(Job, Options, Allowed, Place).run();
+
+  // The include that was to lead to a file may be in a false condition.
+  for (const std::string &Wanted : Job.OnBehalfOf)
+    if (Found.Failures.empty() &&
+        llvm::none_of(Found.Sources,
+                      [&](const Source &Read) { return Read.File == Wanted; }))
+      Found.append(
+          Analyser(jobFor(Wanted, Job), Options, Allowed, Place).run());
+  Found.normalize();
+  return {std::move(Found), Files->inputs()};
+}
+
+} // namespace cudatidy::lint

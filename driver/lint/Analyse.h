@@ -1,0 +1,34 @@
+// The whole of one job, as a worker does it.
+
+#pragma once
+
+#include "clang-tidy/ClangTidyOptions.h"
+#include "driver/cache/Inputs.h"
+#include "driver/cache/Store.h"
+#include "driver/lint/Result.h"
+#include "driver/project/Jobs.h"
+
+namespace cudatidy::lint {
+
+/// Ways to be faster that must not change a result.
+struct Shortcuts {
+  bool SkipBodies = true;
+  bool Precompile = true;
+};
+
+/// A result, and all that it rests on besides the job and the options.
+struct Outcome {
+  Result Found;
+  std::vector<cache::Input> Inputs;
+};
+
+template <typename Archive> void fields(Archive &Pass, Outcome &O) {
+  Pass(O.Found, O.Inputs);
+}
+
+/// Changes the current folder.
+Outcome analyse(const project::Job &Job,
+                const clang::tidy::ClangTidyOptions &Options, Shortcuts Allowed,
+                const cache::Store &Cache, cache::Snapshot &Now);
+
+} // namespace cudatidy::lint

@@ -1,0 +1,99 @@
+// Sets Clang up to go on after any error, and words the first one.
+
+#include "driver/lint/Frontend.h"
+#include "driver/lint/Places.h"
+#include "driver/nvcc/Spelling.h"
+#include "clang/Basic/DiagnosticFrontend.h"
+#include "clang/Basic/DiagnosticLex.h"
+#include "clang/Driver/CreateInvocationFromArgs.h"
+#include "clang/Frontend/CompilerInstance.h"
+
+using namespace clang;
+
+namespace cudatidy::lint {
+
+/// The cure for an error that is about a file and not about its code, or "".
+static StringRef adviceOnFile(unsigned Id) {
+  switch (Id) {
+  case diag::err_pp_file_not_found:
+    return "install or generate the header, or name its folder with "
+           "--extra-arg=-I<folder>";
+  case diag::err_unsupported_bom:
+    return "save the file as UTF-8";
+  case diag::err_cannot_open_file:
+  case diag::err_fe_error_reading:
+    return "make the file readable, or leave it out with --exclude";
+  default:
+    return "";
+  }
+}
+
+void Errors::HandleDiagnostic(DiagnosticsEngine::Level Level,
+                              const Diagnostic &Info) {
+  const SourceLocation Loc = Info.getLocation();
+  auto Where = [&] {
+    return Loc.isValid() ? placeOf(Loc, Info.getSourceManager()) : Place();
+  };
+  auto IsInLibrary = [&] {
+    return Loc.isValid() && Info.getSourceManager().isInSystemHeader(Loc);
+  };
+  // An error in a library's template is shown where the user's code led to it.
+  if (Level == DiagnosticsEngine::Note && WantsUsersPlace && First &&
+      Loc.isValid() && !IsInLibrary()) {
+    First->At = Where();
+    WantsUsersPlace = false;
+  }
+  if (Level < DiagnosticsEngine::Error)
+    return;
+  WantsUsersPlace = false;
+  const StringRef Advice = adviceOnFile(Info.getID());
+  if (First && (LacksFile || Advice.empty()))
+    return;
+  SmallString<128> Text;
+  Info.FormatDiagnostic(Text);
+  LacksFile = !Advice.empty();
+  WantsUsersPlace = IsInLibrary();
+  First = {"", Where(), Text.str().str(),
+           LacksFile ? Advice.str()
+                     : "correct the code or, if it compiles, give its flags "
+                       "with -p <build folder> or --extra-arg"};
+}
+
+std::shared_ptr<CompilerInvocation>
+createInvocation(ArrayRef<std::string> CommandLine, cache::Recorder &Files,
+                 Errors &Seen) {
+  std::vector<const char *> Words;
+  for (const std::string &Word : CommandLine)
+    Words.push_back(Word.c_str());
+  DiagnosticOptions Quiet;
+  CreateInvocationOptions Options;
+  Options.VFS = &Files;
+  Options.Diags =
+      CompilerInstance::createDiagnostics(Files, Quiet, &Seen, false);
+  std::shared_ptr<CompilerInvocation> Invocation =
+      clang::createInvocation(Words, Options);
+  if (!Invocation || Seen.First)
+    return nullptr;
+  // What gcc only warns about is no error here, and no warning is worked out.
+  DiagnosticOptions &Diagnostics = Invocation->getDiagnosticOpts();
+  Diagnostics.Warnings = {"no-everything"};
+  Diagnostics.IgnoreWarnings = true;
+  Diagnostics.ShowCarets = false;
+  Invocation->getLangOpts().SpellChecking = false;
+  Invocation->getFrontendOpts().DisableFree = false;
+  return Invocation;
+}
+
+void execute(const CompilerInvocation &Invocation, FrontendAction &Action,
+             cache::Recorder &Files, Errors &Seen) {
+  CompilerInstance Compiler(std::make_shared<CompilerInvocation>(Invocation));
+  Compiler.createVirtualFileSystem(Invocation.getLangOpts().CUDA
+                                       ? nvcc::respellingFileSystem(&Files)
+                                       : &Files);
+  Compiler.createDiagnostics(&Seen, false);
+  // After a fatal error Clang would instantiate no more templates.
+  Compiler.getDiagnostics().setFatalsAsError(true);
+  Compiler.ExecuteAction(Action);
+}
+
+} // namespace cudatidy::lint

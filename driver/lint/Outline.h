@@ -1,0 +1,68 @@
+// What the preprocessor did in one part of a translation unit: in the user's
+// files, or in the headers that are being precompiled.
+
+#pragma once
+
+#include "driver/lint/Frontend.h"
+#include "clang/Lex/DependencyDirectivesScanner.h"
+#include "llvm/ADT/StringSet.h"
+
+namespace cudatidy::lint {
+
+struct Outline {
+  struct Include {
+    std::string Name;
+    std::string Path;
+  };
+  /// The system headers that the user's files include, once each, in order.
+  std::vector<Include> Includes;
+
+  /// For each macro, how many of Includes had begun when it was first defined
+  /// or undefined, and first tested.
+  llvm::StringMap<unsigned> Defined, Tested;
+
+  /// Every name in an `#include` of the part.
+  llvm::StringSet<> Spelled;
+
+  struct File {
+    clang::FileID First;
+    unsigned Entered = 0;
+    std::vector<std::pair<unsigned, unsigned>> Skipped;
+
+    /// Whether any inclusion left the byte at \p Offset outside a false `#if`.
+    bool shows(unsigned Offset) const;
+  };
+  /// The user's files by their names.
+  llvm::StringMap<File> Files;
+
+  /// Where the user's code expands each macro, conditions aside.
+  llvm::StringMap<std::vector<clang::SourceLocation>> Expansions;
+};
+
+enum class Part { Users, System };
+
+/// Fills \p Out while \p PP runs.
+void recordOutline(clang::Preprocessor &PP, Part Watched, Outline &Out);
+
+/// Gets outlines in a few milliseconds, by running only the directives.
+class Skimmer {
+public:
+  explicit Skimmer(cache::Recorder &Files) : Files(Files) {}
+
+  /// Without \p EnterSystem, system headers count as empty.
+  Outline skim(const clang::CompilerInvocation &Invocation, bool EnterSystem);
+
+private:
+  class Action;
+  struct Scanned {
+    llvm::SmallVector<clang::dependency_directives_scan::Token, 0> Tokens;
+    llvm::SmallVector<clang::dependency_directives_scan::Directive, 0>
+        Directives;
+    bool Failed = false;
+  };
+
+  cache::Recorder &Files;
+  llvm::StringMap<Scanned> Known;
+};
+
+} // namespace cudatidy::lint

@@ -1,0 +1,135 @@
+// Chooses the headers of each layer.
+
+#include "driver/lint/Precompiled.h"
+#include "clang/Lex/HeaderSearchOptions.h"
+#include "llvm/Support/Path.h"
+
+using namespace clang;
+
+namespace cudatidy::lint {
+
+static bool isStandardCxx(StringRef Name) {
+  return Name.find_first_of("./") == StringRef::npos;
+}
+
+/// The C library's headers are quick to parse, are steered by macros, and come
+/// in so many combinations that no two files would share a layer.
+static bool isWorthMoving(const Outline::Include &Include) {
+  const StringRef Name = Include.Name, Path = Include.Path;
+  if (Name == "cassert")
+    return false;
+  if (!Name.ends_with(".h") || Name.starts_with("cu"))
+    return true;
+  return !Path.contains("/include/c++/") && !Path.contains("/lib/cuda-tidy/") &&
+         !Path.starts_with("/usr/include/") && !Path.contains("/sysroot/");
+}
+
+Precompiled::Precompiled(const CompilerInvocation &Plain, Workplace &Place)
+    : Plain(Plain), Place(Place) {
+  if (Plain.getLangOpts().CUDA && !addLayer({}))
+    return;
+  const Outline Users = Place.Skims.skim(invocation(), /*EnterSystem=*/false);
+  for (const Outline::Include &Include : Users.Includes)
+    if (isWorthMoving(Include))
+      Moved.push_back(Include.Name);
+  addMovedHeaders();
+  while (takeOutMisplaced(Users))
+    ;
+}
+
+CompilerInvocation Precompiled::invocation() const {
+  CompilerInvocation Invocation = Plain;
+  if (!Layers.empty())
+    startFrom(Layers.back().Path, Invocation);
+  return Invocation;
+}
+
+/// Layers are built without the user's include folders, so that projects can
+/// share them. One of those may hold a header that would be found first.
+bool Precompiled::isShadowed(const Layer &Candidate) const {
+  for (const auto &Folder : Plain.getHeaderSearchOpts().UserEntries) {
+    auto IsSame = [&](const HeaderSearchOptions::Entry &Other) {
+      return Other.Group > frontend::Angled &&
+             llvm::sys::fs::equivalent(Other.Path, Folder.Path);
+    };
+    if (Folder.Group != frontend::Angled ||
+        llvm::any_of(Plain.getHeaderSearchOpts().UserEntries, IsSame))
+      continue;
+    StringRef Absent;
+    for (const StringRef Name : Candidate.Spelled) {
+      const StringRef Top = Name.split('/').first;
+      if (Top.empty() || Top.starts_with(".") || Top == Absent)
+        continue;
+      if (!Place.Files.exists(Folder.Path + "/" + Top))
+        Absent = Top;
+      else if (const auto Found = Place.Files.status(Folder.Path + "/" + Name);
+               Found && !Found->isDirectory())
+        return true;
+    }
+  }
+  return false;
+}
+
+bool Precompiled::addLayer(ArrayRef<std::string> Headers) {
+  Layer Next = layerOf(Headers, invocation(), Place.Cache, Place.Now);
+  if (Next.Path.empty() || isShadowed(Next))
+    return false;
+  Place.Files.add(Next.Inputs);
+  Layers.push_back(std::move(Next));
+  return true;
+}
+
+void Precompiled::addMovedHeaders() {
+  for (const bool Standard : {false, true}) {
+    std::vector<std::string> Headers;
+    for (const std::string &Name : Moved)
+      if (isStandardCxx(Name) == Standard &&
+          llvm::none_of(Layers, [&](const Layer &Below) {
+            return llvm::binary_search(Below.Spelled, Name);
+          }))
+        Headers.push_back(Name);
+    // Only the standard promises that order does not matter.
+    if (Standard)
+      llvm::sort(Headers);
+    if (!Headers.empty())
+      addLayer(Headers);
+  }
+}
+
+/// Adds the headers of \p Moved that \p Users does not include, or includes
+/// only after it has touched one of their macros.
+static void findMisplaced(const Layer &Moved, const Outline &Users,
+                          llvm::StringSet<> &Misplaced) {
+  std::vector<size_t> Position;
+  for (const std::string &Header : Moved.Headers) {
+    Position.push_back(llvm::find_if(Users.Includes,
+                                     [&](const auto &Include) {
+                                       return Include.Name == Header;
+                                     }) -
+                       Users.Includes.begin());
+    if (Position.back() == Users.Includes.size())
+      Misplaced.insert(Header);
+  }
+  for (const auto &[Theirs, Ours] : {std::pair(&Moved.Defined, &Users.Tested),
+                                     {&Moved.Defined, &Users.Defined},
+                                     {&Moved.Tested, &Users.Defined}})
+    for (const Layer::Macro &Macro : *Theirs)
+      if (const auto Touched = Ours->find(Macro.Name);
+          Touched != Ours->end() && Touched->second <= Position[Macro.Header])
+        Misplaced.insert(Moved.Headers[Macro.Header]);
+}
+
+bool Precompiled::takeOutMisplaced(const Outline &Users) {
+  llvm::StringSet<> Misplaced;
+  for (const Layer &Each : Layers)
+    findMisplaced(Each, Users, Misplaced);
+  if (Misplaced.empty())
+    return false;
+  llvm::erase_if(Moved, [&](StringRef Name) { return Misplaced.count(Name); });
+  llvm::erase_if(Layers,
+                 [](const Layer &Each) { return !Each.Headers.empty(); });
+  addMovedHeaders();
+  return true;
+}
+
+} // namespace cudatidy::lint

@@ -1,0 +1,24 @@
+// Skips the bodies of functions in system headers, which no check looks into.
+
+#pragma once
+
+#include "clang/AST/ASTConsumer.h"
+#include "clang/AST/Decl.h"
+
+namespace cudatidy::lint {
+
+/// Takes effect where FrontendOptions::SkipFunctionBodies is set.
+class BodySkipper : public clang::ASTConsumer {
+public:
+  bool shouldSkipFunctionBody(clang::Decl *Declaration) override;
+  bool HandleTopLevelDecl(clang::DeclGroupRef Group) override;
+
+  /// Whether a skipped body may have been the only code to instantiate one of
+  /// the user's templates, as `make_unique` is for a constructor.
+  bool mayHaveLostTemplates() const;
+
+private:
+  std::vector<const clang::FunctionDecl *> SkippedInstances;
+};
+
+} // namespace cudatidy::lint
