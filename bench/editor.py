@@ -16,12 +16,21 @@ def cpu_seconds(editor: Editor) -> float:
     return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e9
 
 
+def wait_until_idle(editor: Editor) -> None:
+    """After the first file is opened, clangd indexes the standard library in the background."""
+    before = -1.0
+    while (now := cpu_seconds(editor)) != before:
+        before = now
+        time.sleep(0.5)
+
+
 def time_edits(editors: list[Editor], file: Path, edits: int) -> list[tuple[float, float]]:
     """Each editor's median wall and CPU seconds. They take turns, so that other load falls on both alike."""
     text = file.read_text(errors="replace")
     samples: list[list[tuple[float, float]]] = [[] for _ in editors]
     for editor in editors:
         editor.open(file)
+        wait_until_idle(editor)
     for number in range(edits):
         for editor, taken in zip(editors, samples, strict=True):
             wall, cpu = time.perf_counter(), cpu_seconds(editor)

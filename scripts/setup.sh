@@ -137,15 +137,17 @@ set_up() {
   use_conda
 }
 
-# Configures build/ if that was not done yet, or if there are arguments for CMake.
-configure() {
+# Builds a target, after configuring if that was not done yet or there are arguments for CMake.
+#   build_target TARGET [-DNAME=VALUE]...
+build_target() (
+  target=$1
+  shift
+  # Runs may overlap, as when commits in several repositories share the hook's checkout.
+  mkdir -p "$build" && exec 9>"$build/scripts.lock" && flock 9 || exit
   if [[ ! -e $build/compile_commands.json ]]; then
     set -- -G Ninja -DCMAKE_PREFIX_PATH="$llvm" -DCMAKE_C_COMPILER="$llvm/bin/clang" \
       -DCMAKE_CXX_COMPILER="$llvm/bin/clang++" -DCMAKE_{EXE,MODULE}_LINKER_FLAGS=-fuse-ld=lld "$@"
   fi
-  (($# == 0)) || cmake -S "$root" -B "$build" --log-level=WARNING "$@" >&2
-}
-
-build_target() {
-  cmake --build "$build" --target "$1" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" >&2
-}
+  { (($# == 0)) || cmake -S "$root" -B "$build" --log-level=WARNING "$@"; } &&
+    cmake --build "$build" --target "$target" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}"
+) >&2
