@@ -1,0 +1,263 @@
+// The table of device builtins, cooperative groups and CUB's collectives.
+
+#include "analysis/api/DeviceBuiltins.h"
+#include "analysis/api/Toolkit.h"
+#include "clang/AST/DeclTemplate.h"
+
+using namespace clang;
+
+namespace cudatidy::api {
+namespace {
+
+/// Names are separated by spaces. A `*` at the end of one stands for any text.
+struct Row {
+  llvm::StringLiteral Names;
+  DeviceOp Op;
+};
+
+using Op = DeviceOp;
+
+// The first row that matches counts.
+constexpr Row Functions[] = {
+    {"__syncthreads*", Op::BlockBarrier},
+    {"__syncwarp", Op::WarpBarrier},
+    {"__shfl_sync", Op::ShuffleIndex},
+    {"__shfl_up_sync", Op::ShuffleUp},
+    {"__shfl_down_sync", Op::ShuffleDown},
+    {"__shfl_xor_sync", Op::ShuffleXor},
+    {"__ballot_sync", Op::Ballot},
+    {"__all_sync", Op::All},
+    {"__any_sync", Op::Any},
+    {"__reduce_* __uni_sync", Op::Reduce},
+    {"__match_*", Op::Match},
+    {"__activemask", Op::ActiveMask},
+    {"__shfl* __ballot __all __any mma_sync", Op::UnmodelledInWarp},
+    {"load_matrix_sync", Op::MatrixLoad},
+    {"store_matrix_sync", Op::MatrixStore},
+    {"atomicCAS* atomicExch*", Op::AtomicSwap},
+    {"atomic*", Op::Atomic},
+    {"__threadfence*", Op::Fence},
+    {"__ldg __ldca __ldcg __ldcs __ldlu __ldcv", Op::Load},
+    {"__stwb __stcg __stcs __stwt", Op::Store},
+    {"memcpy memmove __builtin_memcpy", Op::Copy},
+    {"memset __builtin_memset", Op::Fill},
+    {"malloc calloc realloc aligned_alloc __nv_aligned_device_malloc",
+     Op::Allocate},
+    {"free", Op::Release},
+    {"printf", Op::Print},
+    {"__trap __brkpt __assert* __builtin_trap __builtin_unreachable", Op::Trap},
+    {"min umin llmin ullmin fmin fminf", Op::Minimum},
+    {"max umax llmax ullmax fmax fmaxf", Op::Maximum},
+    {"abs labs llabs", Op::Absolute},
+    {"__mul24 __umul24", Op::Multiply},
+    {"__popc __popcll", Op::CountOnes},
+    {"__ffs __ffsll", Op::FirstSet},
+    {"__clz __clzll", Op::LeadingZeros},
+    {"move forward as_const launder __builtin_expect __builtin_assume_aligned",
+     Op::Identity},
+    {"swap", Op::Swap},
+    {"make_char* make_uchar* make_short* make_ushort* make_int* make_uint* "
+     "make_long* make_ulong* make_float* make_double* make_pair dim3",
+     Op::MakeVector},
+    {"clock clock64 curand curand_uniform* curand_normal*", Op::Varying},
+    {"__nvvm_read_ptx_sreg_laneid", Op::Lane},
+    {"__pipeline_* __mbarrier_* __barrier_* __cluster* __nv_atomic* "
+     "__nvvm_bar* __nvvm_mbarrier* cudaGridDependency* cudaDeviceSynchronize",
+     Op::Unmodelled},
+    {"__nvvm_* __cvta_*", Op::Opaque},
+};
+
+constexpr Row GroupFunctions[] = {
+    {"sync", Op::GroupBarrier},
+    {"thread_rank", Op::GroupRank},
+    {"size num_threads group_size", Op::GroupSize},
+    {"meta_group_rank", Op::GroupIndexInParent},
+    {"meta_group_size", Op::GroupCountInParent},
+    {"tiled_partition", Op::Partition},
+    {"thread_index", Op::ThreadIndex},
+    {"group_index block_index", Op::BlockIndex},
+    {"group_dim dim_threads", Op::BlockSize},
+    {"shfl", Op::ShuffleIndex},
+    {"shfl_up", Op::ShuffleUp},
+    {"shfl_down", Op::ShuffleDown},
+    {"shfl_xor", Op::ShuffleXor},
+    {"ballot", Op::Ballot},
+    {"all", Op::All},
+    {"any", Op::Any},
+    {"reduce", Op::Reduce},
+    {"match_* inclusive_scan exclusive_scan", Op::Match},
+    {"this_* coalesced_threads is_valid num_blocks block_rank dim_blocks "
+     "plus less greater bit_*",
+     Op::Opaque},
+};
+
+constexpr Row Variables[] = {
+    {"threadIdx", Op::ThreadIndex},
+    {"blockIdx", Op::BlockIndex},
+    {"blockDim", Op::BlockSize},
+    {"gridDim", Op::GridSize},
+};
+
+constexpr llvm::StringLiteral GroupNamespace = "cooperative_groups";
+
+} // namespace
+
+static bool matches(StringRef Names, StringRef Name) {
+  return llvm::any_of(llvm::split(Names, ' '), [&](StringRef Pattern) {
+    return Pattern.consume_back("*") ? Name.starts_with(Pattern)
+                                     : Name == Pattern;
+  });
+}
+
+static std::optional<DeviceOp> lookUp(ArrayRef<Row> Table, StringRef Name) {
+  for (const Row &Each : Table)
+    if (matches(Each.Names, Name))
+      return Each.Op;
+  return std::nullopt;
+}
+
+static StringRef nameOf(const NamedDecl *Named) {
+  return Named && Named->getIdentifier() ? Named->getName() : "";
+}
+
+static bool isStandard(const Decl *Declaration) {
+  for (const DeclContext *Scope = Declaration->getDeclContext(); Scope;
+       Scope = Scope->getParent())
+    if (nameOf(dyn_cast<NamespaceDecl>(Scope)) == "std")
+      return true;
+  return false;
+}
+
+static DeviceBuiltin groupBuiltin(const FunctionDecl *Function,
+                                  StringRef Name) {
+  const DeviceOp Found =
+      isa<CXXConversionDecl>(Function)
+          ? Op::Identity
+          : lookUp(GroupFunctions, Name).value_or(Op::Unmodelled);
+  return {Found, Found != Op::Opaque && Found != Op::Unmodelled};
+}
+
+DeviceBuiltin deviceBuiltin(const FunctionDecl *Function) {
+  const auto *Class = dyn_cast<CXXRecordDecl>(Function->getDeclContext());
+  const bool Constructs = isa<CXXConstructorDecl>(Function);
+  const StringRef Name = Constructs ? nameOf(Class) : nameOf(Function);
+  const StringRef Library = outermostNamespace(Function);
+  if (Library == GroupNamespace)
+    return groupBuiltin(Function, Name);
+  if (Library == "cub") {
+    if (Class && isBlockCollective(Class))
+      return {Op::BlockCollective};
+    if (nameOf(Class).starts_with("Warp") || Name.starts_with("Shuffle"))
+      return {Op::UnmodelledInWarp};
+    return {Name.contains_insensitive("sync") ? Op::Unmodelled : Op::Opaque};
+  }
+  if (llvm::any_of(
+          ArrayRef<StringRef>{"atomic", "barrier", "latch", "semaph"},
+          [&](StringRef Word) { return nameOf(Class).contains(Word); }))
+    return {Op::Unmodelled};
+  if (Library == "cuda" && !isStandard(Function))
+    return {matches("ceil_div round_up round_down", Name) ? Op::Pure
+                                                          : Op::Unmodelled};
+  if (Class && !Constructs)
+    return {Op::Pure};
+  if (Name.starts_with("atomic_"))
+    return {Op::Unmodelled};
+  return {lookUp(Functions, Name)
+              .value_or(Function->isNoReturn() ? Op::Trap : Op::Pure)};
+}
+
+DeviceOp assemblyOp(StringRef Text) {
+  auto Has = [&](StringRef Word) { return Text.contains(Word); };
+  if (llvm::any_of(ArrayRef<StringRef>{"bar.", "barrier", "fence", "membar",
+                                       "acquire", "release", "volatile",
+                                       "atom.", "exit"},
+                   Has))
+    return Op::Unmodelled;
+  if (Has("%laneid") && Text.count(';') <= 1)
+    return Op::Lane;
+  if (Has(".sync"))
+    return Op::UnmodelledInWarp;
+  return Text.trim().starts_with("trap") ? Op::Trap : Op::Opaque;
+}
+
+size_t countBarriersIn(StringRef Text) {
+  return Text.count("__syncthreads") + Text.count("__syncwarp") +
+         Text.count(".sync(") + Text.count("::sync(");
+}
+
+std::optional<DeviceOp> coordinatesNamedBy(const Expr *E) {
+  E = E->IgnoreParenImpCasts();
+  if (const auto *Bound = dyn_cast<OpaqueValueExpr>(E);
+      Bound && Bound->getSourceExpr())
+    E = Bound->getSourceExpr()->IgnoreParenImpCasts();
+  const auto *Name = dyn_cast<DeclRefExpr>(E);
+  if (!Name ||
+      !Name->getDecl()->getDeclContext()->getRedeclContext()->isFileContext())
+    return std::nullopt;
+  return lookUp(Variables, nameOf(Name->getDecl()));
+}
+
+// Clang declares the coordinates as properties.
+std::optional<Coordinate> coordinateNamedBy(const Expr *E) {
+  if (const auto *Pseudo = dyn_cast<PseudoObjectExpr>(E))
+    E = Pseudo->getSyntacticForm();
+  const auto *Property = dyn_cast<MSPropertyRefExpr>(E->IgnoreParens());
+  if (!Property)
+    return std::nullopt;
+  const std::optional<DeviceOp> Of =
+      coordinatesNamedBy(Property->getBaseExpr());
+  if (!Of)
+    return std::nullopt;
+  return Coordinate{*Of,
+                    unsigned(Property->getPropertyDecl()->getName()[0] - 'x')};
+}
+
+std::optional<ThreadGroup> threadGroupOf(QualType Type) {
+  const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
+  if (!Class || outermostNamespace(Class) != GroupNamespace)
+    return std::nullopt;
+  const StringRef Name = nameOf(Class);
+  if (Name == "thread_block")
+    return ThreadGroup{ThreadGroup::Block};
+  if (matches("grid_group cluster_group", Name))
+    return ThreadGroup{ThreadGroup::Grid, Name == "cluster_group"};
+  if (Name == "coalesced_group")
+    return ThreadGroup{ThreadGroup::Active};
+  if (Name == "thread_group")
+    return ThreadGroup{ThreadGroup::Generic};
+  const auto *Tile = dyn_cast<ClassTemplateSpecializationDecl>(Class);
+  if (!Tile || !Name.contains("thread_block_tile") ||
+      Tile->getTemplateArgs()[0].getKind() != TemplateArgument::Integral)
+    return std::nullopt;
+  return ThreadGroup{
+      ThreadGroup::Tile, false,
+      unsigned(Tile->getTemplateArgs()[0].getAsIntegral().getZExtValue())};
+}
+
+bool isHandleClass(const RecordDecl *Record) {
+  const StringRef Library = outermostNamespace(Record);
+  if (Library.empty())
+    return matches("__half __half2 __nv_bfloat16 __nv_bfloat162",
+                   nameOf(Record));
+  return Library == GroupNamespace ||
+         (Library == "cub" && matches("Block* Warp*", nameOf(Record)));
+}
+
+bool isBlockCollective(const CXXRecordDecl *Record) {
+  const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(Record);
+  if (!Instance || !nameOf(Record).starts_with("Block") ||
+      outermostNamespace(Record) != "cub")
+    return false;
+  if (!matches("BlockLoad BlockStore", nameOf(Record)))
+    return true;
+  for (const TemplateArgument &Argument : Instance->getTemplateArgs().asArray())
+    if (Argument.getKind() == TemplateArgument::Integral)
+      if (const EnumDecl *Ways = Argument.getIntegralType()->getAsEnumDecl())
+        for (const EnumConstantDecl *Way : Ways->enumerators())
+          if (llvm::APSInt::isSameValue(Way->getInitVal(),
+                                        Argument.getAsIntegral()))
+            return Way->getName().contains("TRANSPOSE");
+  return false;
+}
+
+} // namespace cudatidy::api

@@ -1,0 +1,273 @@
+// A run that assumes nothing is believed in full. A run that rests on a guessed
+// shape or on made-up numbers is believed only for some kinds of fault, and
+// mostly only if other guesses show the same fault.
+
+#include "analysis/device/Examiner.h"
+#include "analysis/device/Shapes.h"
+
+namespace cudatidy::device {
+
+static bool isSame(const Fault &A, const Fault &B) {
+  if (A.Kind != B.Kind)
+    return false;
+  auto At = [](const Witness &W) { return placeOf(W.At); };
+  if (A.Kind <= FaultKind::HarmfulExit)
+    return At(A.Other) == At(B.Other);
+  if (A.Kind == FaultKind::SharedRace || A.Kind == FaultKind::GlobalRace)
+    return std::minmax({At(A.Main), At(A.Other)}) ==
+           std::minmax({At(B.Main), At(B.Other)});
+  return At(A.Main) == At(B.Main);
+}
+
+/// Whether \p Seen is about which threads come to a place.
+static bool isAboutPresence(const Fault &Seen) {
+  return Seen.Kind <= FaultKind::HarmfulExit ||
+         Seen.Kind == FaultKind::AbsentLane ||
+         Seen.Kind == FaultKind::AbsentSource;
+}
+
+/// Whether a ragged length keeps some thread from a write that others need.
+static bool isOwedWrite(const Fault &Seen) {
+  return Seen.Kind == FaultKind::HarmfulExit ||
+         (Seen.Kind == FaultKind::UninitializedRead && Seen.Other.At);
+}
+
+/// A shape that overruns the kernel's own arrays is not what it is meant for.
+static bool isPlausible(const Outcome &Seen) {
+  return !Seen.Traps && llvm::none_of(Seen.Faults, [](const Fault &Each) {
+    return Each.Kind == FaultKind::OutOfBounds;
+  });
+}
+
+Scenario Examiner::scenario(const Launch *From, Triple Block,
+                            bool IsGuess) const {
+  return {{Function, From, Block, IsGuess}};
+}
+
+/// Empty if the steps have run out.
+std::optional<Outcome> Examiner::attempt(Scenario Given) {
+  constexpr uint64_t StepsPerRun = StepsPerKernel / 2;
+  if (Steps > StepsPerKernel)
+    return std::nullopt;
+  Given.MostSteps = StepsPerRun;
+  Outcome Seen = run(Reader, Given);
+  Steps += Seen.Steps;
+  IsFinished |= Seen.IsFinished;
+  return Seen;
+}
+
+bool Examiner::isNew(const Fault &Seen) const {
+  return llvm::none_of(Found,
+                       [&](const Fault &Known) { return isSame(Known, Seen); });
+}
+
+void Examiner::keep(ArrayRef<Fault> Faults, Filter Believed) {
+  for (const Fault &Seen : Faults)
+    if (Believed(Seen) && isNew(Seen))
+      Found.push_back(Seen);
+}
+
+/// Drops those of \p Faults that \p Other does not show too.
+void Examiner::confirm(std::vector<Fault> &Faults, const Scenario &Other) {
+  if (Faults.empty())
+    return;
+  const std::optional<Outcome> Seen = attempt(Other);
+  if (!Seen)
+    return Faults.clear();
+  const bool Counts = Other.Sample ? !Seen->Traps : isPlausible(*Seen);
+  llvm::erase_if(Faults, [&](const Fault &Each) {
+    return (Counts || Each.Kind == FaultKind::OutOfBounds) &&
+           llvm::none_of(Seen->Faults, [&](const Fault &Again) {
+             return isSame(Each, Again);
+           });
+  });
+}
+
+bool Examiner::examine(ArrayRef<const Launch *> Launches) {
+  if (Uses.BarrierUnderBranch)
+    examineBranches();
+  for (const Launch *From : Launches)
+    examineLaunch(*From);
+  if (!Launches.empty())
+    return IsFinished;
+
+  // The parameters of a device function may well differ between threads.
+  const bool HasOwnIndex = isKernel(Function);
+  examineGuesses(nullptr, [&](const Fault &Seen) {
+    if (const auto *Loop = dyn_cast_or_null<ForStmt>(Seen.Other.At);
+        Loop && Loop->getCond() && Loop->getCond()->isValueDependent())
+      return false; // The template's arguments may make the trips even.
+    return HasOwnIndex || Seen.Kind <= FaultKind::ExitBeforeBarrier ||
+           (Seen.Kind >= FaultKind::AbsentLane &&
+            Seen.Kind != FaultKind::IndexOverflow);
+  });
+  return IsFinished;
+}
+
+/// No launch excuses a branch around a barrier, so this run ignores them all
+/// and takes the largest block that the kernel admits.
+void Examiner::examineBranches() {
+  std::vector<Triple> Shapes = likelyShapes(Function, Uses, nullptr);
+  llvm::sort(Shapes, [](Triple A, Triple B) {
+    return std::pair(threadsIn(A), A) > std::pair(threadsIn(B), B);
+  });
+  for (const Triple Shape : Shapes) {
+    Scenario Given = scenario(nullptr, Shape, true);
+    Given.IsForBarriers = true;
+    const std::optional<Outcome> Seen = attempt(Given);
+    auto IsBranch = [](const Fault &Each) {
+      return Each.Kind == FaultKind::DivergentBarrier &&
+             isBranch(Each.Other.At);
+    };
+    if (!Seen || (!Seen->Traps && llvm::none_of(Seen->Faults, IsBranch)))
+      return;
+    if (isPlausible(*Seen))
+      return keep(Seen->Faults, IsBranch);
+  }
+}
+
+namespace {
+
+/// Hashes the exact numbers of a launch, and notices trial values.
+struct LaunchDigest {
+  llvm::hash_code Exact{0};
+  bool HasTrials = false;
+
+  explicit LaunchDigest(const Launch &From) {
+    for (const MaybeNumber &Number :
+         llvm::concat<const MaybeNumber>(From.Grid, From.Block))
+      add(Number);
+    add(From.SharedBytes);
+    for (const LaunchValue &Argument : From.Arguments)
+      add(Argument);
+    for (const LaunchBuffer &Buffer : From.Buffers) {
+      add(Buffer.Bytes);
+      Exact =
+          llvm::hash_combine(Exact, Buffer.IsUninitialized, Buffer.ReadBack);
+    }
+  }
+
+  void add(const MaybeNumber &Number) {
+    const bool IsExact = Number && !Number->IsTrial;
+    HasTrials |= Number && Number->IsTrial;
+    Exact = llvm::hash_combine(Exact, IsExact, IsExact ? Number->Value : 0);
+  }
+
+  void add(const LaunchValue &Argument) {
+    add(Argument.Integer);
+    add(Argument.Offset);
+    Exact = llvm::hash_combine(Exact, Argument.Buffer);
+    for (const auto &[Field, Member] : Argument.Members)
+      add(Member);
+  }
+};
+
+} // namespace
+
+/// Empty unless the block is known and legal.
+static std::optional<Triple> blockOf(const Launch &From, bool UsesTrials) {
+  Triple Block{};
+  for (auto [Size, Given] : llvm::zip(Block, From.Block))
+    if (Given && (UsesTrials || !Given->IsTrial))
+      Size = std::clamp<int64_t>(Given->Value, 0, LargestBlock + 1);
+  if (threadsIn(Block) == 0 || threadsIn(Block) > LargestBlock)
+    return std::nullopt;
+  return Block;
+}
+
+void Examiner::examineLaunch(const Launch &From) {
+  const LaunchDigest Digest(From);
+  const std::optional<Triple> TrialBlock =
+      Digest.HasTrials ? blockOf(From, true) : std::nullopt;
+  // Only the trial values keep what ties the block to the lengths.
+  auto Believed = [&](const Fault &Seen) {
+    return !TrialBlock || !isAboutPresence(Seen);
+  };
+  if (Examined.insert(Digest.Exact).second) {
+    if (const std::optional<Triple> Block = blockOf(From, false)) {
+      const Scenario Given = scenario(&From, *Block, false);
+      if (const std::optional<Outcome> Seen = attempt(Given)) {
+        keep(Seen->Faults, Believed);
+        examineSamples(Given, *Seen, {});
+      }
+    } else {
+      examineGuesses(&From, Believed);
+    }
+  }
+  if (!TrialBlock)
+    return;
+  Scenario Given = scenario(&From, *TrialBlock, false);
+  Given.UsesTrials = true;
+  if (const std::optional<Outcome> Seen = attempt(Given); Seen && !Seen->Traps)
+    keep(Seen->Faults, [](const Fault &Each) {
+      return isAboutPresence(Each) || isOwedWrite(Each) || Each.IsSizeTrial;
+    });
+}
+
+void Examiner::examineGuesses(const Launch *From, Filter Believed) {
+  const std::vector<Triple> Shapes = likelyShapes(Function, Uses, From);
+  for (const auto &[Index, Shape] : llvm::enumerate(Shapes)) {
+    const Scenario Given = scenario(From, Shape, true);
+    std::optional<Outcome> Seen = attempt(Given);
+    if (!Seen)
+      return;
+    if (!isPlausible(*Seen) && Index + 1 < Shapes.size())
+      continue;
+    std::vector<Fault> Faults;
+    llvm::copy_if(
+        Seen->Faults, std::back_inserter(Faults),
+        [&](const Fault &Each) { return Believed(Each) && isNew(Each); });
+    const ArrayRef<Triple> Others = ArrayRef(Shapes).drop_front(Index + 1);
+    for (const Triple Other : Others)
+      // A kernel with no barrier may be meant for a single warp.
+      if (threadsIn(Other) > WarpSize || !Uses.Barrier)
+        confirm(Faults, scenario(From, Other, true));
+    // So may one that never asks for its thread's index be for a single thread.
+    if (!llvm::is_contained(Uses.ThreadAxes, true) || !isPlausible(*Seen))
+      confirm(Faults, scenario(From, {1, 1, 1}, true));
+    keep(Faults, Believed);
+    if (isKernel(Function) && isPlausible(*Seen))
+      examineSamples(Given, *Seen, Others);
+    return;
+  }
+}
+
+/// Puts numbers for the unknowns that kept \p Seen from judging shared memory.
+void Examiner::examineSamples(const Scenario &Base, const Outcome &Seen,
+                              ArrayRef<Triple> OtherShapes) {
+  auto Try = [&](auto Sampled, Filter Believed) {
+    std::optional<Outcome> First = attempt(Sampled(Base.Block, false));
+    if (!First || First->Traps)
+      return;
+    llvm::erase_if(First->Faults, [&](const Fault &Each) {
+      return !Believed(Each) || !isNew(Each);
+    });
+    confirm(First->Faults, Sampled(Base.Block, true));
+    for (const Triple Other : OtherShapes.take_front(2))
+      confirm(First->Faults, Sampled(Other, false));
+    keep(First->Faults, Believed);
+  };
+  // Equal powers of two meet most of what a kernel expects of its sizes.
+  auto Round = [&](Triple Block, bool IsSecond) {
+    Scenario Given = Base;
+    Given.Block = Block;
+    Given.Sample = IsSecond ? LargestBlock : 64;
+    Given.DataSample = IsSecond ? 256 : 32;
+    return Given;
+  };
+  // More than any guard on the thread's index, and it ends in the second block.
+  auto Ragged = [&](Triple Block, bool IsSecond) {
+    Scenario Given = Base;
+    Given.Block = Block;
+    Given.Sample = Block[0] + (IsSecond ? Block[0] / 2 : 3);
+    Given.IsLastBlock = true;
+    return Given;
+  };
+  if (Seen.HasUnknownIndex && Uses.Barrier)
+    Try(Round,
+        [](const Fault &Each) { return Each.Kind == FaultKind::SharedRace; });
+  if (Seen.HasGuardedWrite && !Base.From)
+    Try(Ragged, isOwedWrite);
+}
+
+} // namespace cudatidy::device

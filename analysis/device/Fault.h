@@ -1,0 +1,94 @@
+// A fault in device code, with its witness and without any wording.
+
+#pragma once
+
+#include "analysis/Launch.h"
+
+namespace cudatidy::device {
+
+constexpr unsigned WarpSize = 32;
+
+/// A size or an index along x, y and z.
+using Triple = std::array<unsigned, 3>;
+
+/// One thread at one place in the code.
+struct Witness {
+  const Stmt *At = nullptr;
+  /// The calls that lead from the kernel to there, innermost first.
+  std::vector<const Stmt *> Calls;
+  Triple Thread{};
+  /// Empty if it may be any block.
+  std::optional<Triple> Block;
+  /// Whether the thread writes there, if the place is an access.
+  bool Writes = false;
+};
+
+/// The launch under which a fault showed.
+struct Setting {
+  const FunctionDecl *Function = nullptr;
+  /// Null if no launch is visible, or if the fault does not rest on one.
+  const Launch *From = nullptr;
+  Triple Block{1, 1, 1};
+  bool IsBlockGuessed = false;
+  /// The launch's trial values were taken as numbers and not as unknowns.
+  bool UsesTrials = false;
+  /// Stands in for every unknown integer parameter.
+  std::optional<int64_t> Sample;
+};
+
+/// Each kind says what Fault::Main and Fault::Other are.
+enum class FaultKind : uint8_t {
+  /// Main is at a barrier. Other is at the branch, loop or jump that kept it
+  /// from there.
+  DivergentBarrier,
+  /// Main is at a barrier, and Other has returned.
+  ExitBeforeBarrier,
+  /// The same, and Other owed the write of Element, which Related reads.
+  HarmfulExit,
+  /// Other comes first in program order. A barrier before Related orders them.
+  SharedRace,
+  GlobalRace,
+  /// Main touches Element, in an object of Amount bytes that Related made.
+  OutOfBounds,
+  /// Main touches the address Amount, which is in no object.
+  StrayAddress,
+  /// Main touches Element, whose address is no multiple of Amount.
+  Misaligned,
+  /// Main reads Element, and Related uses the value. Other skipped the write.
+  UninitializedRead,
+  /// Main, on the host, copies Element, which the kernel did not write.
+  UnwrittenResult,
+  /// Main's mask, Amount, names Other, which went another way.
+  AbsentLane,
+  /// Main's mask, Amount, lacks Main itself.
+  MaskOmitsCaller,
+  /// Main takes a value from lane Amount, which has none. Related uses it.
+  AbsentSource,
+  /// Main shuffles with the width Amount.
+  BadWidth,
+  /// Main should come to Amount but wraps, and Related is indexed with it.
+  IndexOverflow,
+  /// Main allocates, and Related uses the pointer.
+  UncheckedAllocation,
+};
+
+struct Fault {
+  FaultKind Kind;
+  Witness Main, Other;
+  const Stmt *Related = nullptr;
+  /// The variable or parameter that is accessed, and the part of it, such as
+  /// `tile[2][0]`. Either may be missing.
+  const NamedDecl *Object = nullptr;
+  std::string Element;
+  int64_t Amount = 0;
+  /// For a race, the last barrier before it: races after one barrier on one
+  /// object have one cause.
+  const Stmt *Since = nullptr;
+  /// The two threads are in one warp.
+  bool IsWithinWarp = false;
+  /// The object's size rests on a trial value.
+  bool IsSizeTrial = false;
+  Setting Under;
+};
+
+} // namespace cudatidy::device

@@ -1,0 +1,112 @@
+// Shares out the steps among the kernels, and keeps one fault for each cause.
+
+#include "analysis/device/KernelFaults.h"
+#include "analysis/device/Examiner.h"
+#include "llvm/ADT/MapVector.h"
+
+namespace cudatidy::device {
+
+/// A function that nothing here calls can show only faults of its own.
+static bool isWorthRunning(const FunctionDecl *Function, Survey &Reader) {
+  if (isKernel(Function))
+    return true;
+  if (!runsOnDevice(Function) || Reader.program().isUsed(Function))
+    return false;
+  const Features &Uses = Reader.featuresOf(Function);
+  return Uses.Barrier || Uses.WarpOperation || Uses.Allocation;
+}
+
+/// The first, the last, the middle one and so on, since neighbours are alike.
+static std::vector<const FunctionDecl *>
+spreadOut(ArrayRef<const FunctionDecl *> Instances) {
+  llvm::SetVector<const FunctionDecl *, std::vector<const FunctionDecl *>>
+      Order;
+  Order.insert(Instances.front());
+  Order.insert(Instances.back());
+  for (size_t Stride = llvm::bit_floor(Instances.size()); Stride; Stride /= 2)
+    for (size_t Index = 0; Index < Instances.size(); Index += Stride)
+      Order.insert(Instances[Index]);
+  return Order.takeVector();
+}
+
+static SourceLocation locationOf(const Decl *Named) {
+  return Named ? Named->getLocation() : SourceLocation();
+}
+
+static bool isRace(const Fault &Found) {
+  return Found.Kind == FaultKind::SharedRace ||
+         Found.Kind == FaultKind::GlobalRace;
+}
+
+/// Whether \p Cause accounts for \p Effect. Places are compared, not nodes,
+/// because the two may be in different instances of a template.
+static bool explains(const Fault &Cause, const Fault &Effect) {
+  if (patternOf(Cause.Under.Function) != patternOf(Effect.Under.Function))
+    return false;
+  const bool SameObject = locationOf(Cause.Object) == locationOf(Effect.Object);
+  if (Effect.Kind == FaultKind::UninitializedRead && Cause.Kind != Effect.Kind)
+    return Cause.Kind == FaultKind::DivergentBarrier ||
+           (SameObject &&
+            (isRace(Cause) || Cause.Kind == FaultKind::HarmfulExit));
+  if (Effect.Kind == FaultKind::AbsentSource &&
+      (Cause.Kind == FaultKind::AbsentLane ||
+       Cause.Kind == FaultKind::MaskOmitsCaller))
+    return true;
+  if (Cause.Kind != Effect.Kind || &Cause >= &Effect)
+    return false;
+  switch (Effect.Kind) {
+  case FaultKind::SharedRace:
+  case FaultKind::GlobalRace:
+    return SameObject && placeOf(Cause.Since) == placeOf(Effect.Since);
+  case FaultKind::UninitializedRead:
+    return SameObject;
+  case FaultKind::OutOfBounds:
+    // One missing guard lets a thread past the end of all its arrays.
+    return SameObject || (Cause.Main.Thread == Effect.Main.Thread &&
+                          Cause.Main.Block == Effect.Main.Block &&
+                          Cause.Under.From == Effect.Under.From);
+  case FaultKind::AbsentLane:
+    return placeOf(Cause.Other.At) == placeOf(Effect.Other.At);
+  default:
+    return false;
+  }
+}
+
+KernelFaults KernelFaults::compute(Analysis &Unit) {
+  constexpr uint64_t StepsPerTemplate = 2 * Examiner::StepsPerKernel;
+  Survey Reader(Unit.program());
+  llvm::MapVector<const FunctionDecl *, std::vector<const FunctionDecl *>>
+      ByTemplate;
+  for (const FunctionDecl *Function : Unit.program().functions())
+    if (isWorthRunning(Function, Reader))
+      ByTemplate[patternOf(Function)].push_back(Function);
+  if (ByTemplate.empty())
+    return {};
+  llvm::DenseMap<const FunctionDecl *, std::vector<const Launch *>> LaunchesOf;
+  for (const Launch &Each : Unit.get<Launches>().All)
+    LaunchesOf[Each.Kernel].push_back(&Each);
+
+  KernelFaults Result;
+  for (const auto &[Pattern, Instances] : ByTemplate) {
+    std::vector<Fault> Found;
+    uint64_t Steps = 0;
+    for (const FunctionDecl *Function : spreadOut(Instances)) {
+      if (Steps > StepsPerTemplate) {
+        Unit.giveUpOn(Function);
+        continue;
+      }
+      Examiner Runs(Reader, Function, Found);
+      if (!Runs.examine(LaunchesOf.lookup(Function)))
+        Unit.giveUpOn(Function);
+      Steps += Runs.steps();
+    }
+    for (const Fault &Effect : Found)
+      if (llvm::none_of(Found, [&](const Fault &Cause) {
+            return explains(Cause, Effect);
+          }))
+        Result.All.push_back(Effect);
+  }
+  return Result;
+}
+
+} // namespace cudatidy::device

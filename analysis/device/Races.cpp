@@ -1,0 +1,316 @@
+// The writes to each region are indexed by address. Every access is then held
+// against the writes to its address that are nearest in program order.
+
+#include "analysis/device/Races.h"
+#include "llvm/ADT/MapVector.h"
+
+namespace cudatidy::device {
+namespace {
+
+/// One thread's part in an access.
+struct Touch {
+  unsigned Index; ///< Into Trace::Accesses.
+  unsigned Thread;
+};
+
+class RaceFinder {
+public:
+  RaceFinder(const Trace &Log, Logic &Facts, std::vector<Fault> &Found);
+  void searchRegion(ArrayRef<unsigned> Indexes);
+
+private:
+  void searchSpan(ArrayRef<unsigned> Indexes, bool BetweenBlocks);
+  template <typename Function>
+  void forEachCell(const Access &Made, Function Visit) const;
+  void probeWithData(unsigned Index);
+  void holdAgainst(Touch Own, int Newest);
+  bool consider(Touch First, Touch Second);
+  bool conflicts(Touch First, Touch Second) const;
+  Guard unordered(Touch First, Touch Second);
+  bool mayBeExclusive(Touch First, Touch Second);
+  void report(Touch First, Touch Second);
+
+  const Trace &Log;
+  Logic &Facts;
+  std::vector<Fault> &Found;
+  /// For each count of synchronizations, how many surely held the whole block.
+  std::vector<unsigned> Phases{0};
+
+  /// The writes to one cell form a chain from the newest back.
+  struct Link {
+    Touch Writer;
+    int Older;
+  };
+  std::vector<Link> Links;
+  llvm::DenseMap<uint64_t, int> Newest;
+  int64_t CellSize = 1;
+  bool IsBetweenBlocks = false;
+  ArrayRef<unsigned> Span;
+
+  /// How often each pair of places was looked at closely.
+  llvm::DenseMap<std::pair<const Stmt *, const Stmt *>, unsigned> Tries;
+  llvm::DenseMap<std::pair<unsigned, unsigned>, Guard> Unsynchronized;
+};
+
+} // namespace
+
+constexpr unsigned MostTries = 256;
+
+/// When a barrier of the block counts. One that only some threads reach has a
+/// fault of its own, or the others have exited.
+static Guard blockGuardOf(const Sync &Made) {
+  if (Made.Width < Sync::WholeBlock)
+    return Never;
+  return Made.Running.isUniform() ? Made.Running[0] : Always;
+}
+
+static uint64_t keyOf(uint64_t Unknown, int64_t Cell) {
+  return (Unknown * 0x9E3779B97F4A7C15 + Cell) & (~0ULL >> 2);
+}
+
+RaceFinder::RaceFinder(const Trace &Log, Logic &Facts,
+                       std::vector<Fault> &Found)
+    : Log(Log), Facts(Facts), Found(Found) {
+  for (const Sync &Made : Log.Syncs)
+    Phases.push_back(Phases.back() + (blockGuardOf(Made) == Always));
+}
+
+void RaceFinder::searchRegion(ArrayRef<unsigned> Indexes) {
+  const Access &First = Log.Accesses[Indexes.front()];
+  if (Log.Regions[First.Address.Region].In == Space::Global &&
+      !Log.BlocksCooperate && First.Block != Log.Accesses[Indexes.back()].Block)
+    searchSpan(Indexes, true);
+  auto PhaseOf = [&](unsigned Index) {
+    const Access &Made = Log.Accesses[Index];
+    return std::pair(Made.Block, Phases[Made.Syncs]);
+  };
+  while (!Indexes.empty()) {
+    const ArrayRef<unsigned> Phase = Indexes.take_while(
+        [&](unsigned Index) { return PhaseOf(Index) == PhaseOf(Indexes[0]); });
+    searchSpan(Phase, false);
+    Indexes = Indexes.drop_front(Phase.size());
+  }
+}
+
+template <typename Function>
+void RaceFinder::forEachCell(const Access &Made, Function Visit) const {
+  constexpr int64_t MostCells = 16;
+  const int64_t Cells = std::min((Made.Size - 1) / CellSize + 1, MostCells);
+  const unsigned Threads = Log.threads();
+  for (unsigned Thread = 0; Thread < Threads; ++Thread) {
+    if (Made.Running[Thread] == Never)
+      continue;
+    const Term Offset = Made.Address.Terms[Thread];
+    const int64_t First = Offset.Number >> llvm::Log2_64(CellSize);
+    for (int64_t Cell = 0; Cell < Cells; ++Cell)
+      Visit(Thread, keyOf(Offset.unknownPart(), First + Cell));
+  }
+}
+
+/// Writes are entered in order, so each meets the earlier ones. A read meets
+/// the earlier ones on the way there, and the later ones on the way back.
+void RaceFinder::searchSpan(ArrayRef<unsigned> Indexes, bool BetweenBlocks) {
+  auto IsRead = [&](unsigned I) {
+    return Log.Accesses[I].Kind == AccessKind::Read;
+  };
+  if (llvm::all_of(Indexes, IsRead))
+    return;
+  Span = Indexes;
+  IsBetweenBlocks = BetweenBlocks;
+  uint64_t Sizes = 0;
+  for (const unsigned Index : Indexes)
+    Sizes |= Log.Accesses[Index].Size;
+  CellSize = int64_t(Sizes & -Sizes);
+
+  auto Sweep = [&](auto InOrder, bool IsForward) {
+    Links.clear();
+    Newest.clear();
+    for (const unsigned Index : InOrder) {
+      if (!IsRead(Index)) {
+        forEachCell(Log.Accesses[Index], [&](unsigned Thread, uint64_t Key) {
+          int &Head = Newest.try_emplace(Key, -1).first->second;
+          if (IsForward && Head >= 0)
+            holdAgainst({Index, Thread}, Head);
+          Links.push_back({{Index, Thread}, Head});
+          Head = int(Links.size() - 1);
+        });
+      } else if (!Links.empty()) {
+        forEachCell(Log.Accesses[Index], [&](unsigned Thread, uint64_t Key) {
+          if (const auto Entry = Newest.find(Key); Entry != Newest.end())
+            holdAgainst({Index, Thread}, Entry->second);
+        });
+        if (!BetweenBlocks)
+          probeWithData(Index);
+      }
+    }
+  };
+  Sweep(Indexes, true);
+  if (llvm::any_of(Indexes, IsRead))
+    Sweep(llvm::reverse(Indexes), false);
+}
+
+/// A read at an index from data may hit any element of the array that it starts
+/// from. It races if others write the first few, whatever the data are.
+void RaceFinder::probeWithData(unsigned Index) {
+  constexpr int64_t Probes = 3;
+  const Access &Made = Log.Accesses[Index];
+  if (Made.Address.isKnown())
+    return;
+  std::optional<Touch> Reader;
+  for (unsigned Thread = 0; Thread < Log.threads(); ++Thread) {
+    if (Made.Running[Thread] == Never)
+      continue;
+    const Term Offset = Made.Address.Terms[Thread];
+    const Term Start = Made.Address.Terms[Reader ? Reader->Thread : Thread];
+    // Threads that start from different places may each keep to their own.
+    if (!Offset.Data || Offset.Number != Start.Number ||
+        Offset.Symbol != Start.Symbol)
+      return;
+    Reader = {Index, Thread};
+  }
+  if (!Reader)
+    return;
+  const Term Start = Made.Address.Terms[Reader->Thread];
+  SmallVector<int, Probes> Heads;
+  for (int64_t Step = 0; Step < Probes; ++Step) {
+    const int64_t Offset = Start.Number + Step * Made.Address.Multiple;
+    const auto Entry = Newest.find(keyOf(Start.Symbol, Offset / CellSize));
+    if (Entry == Newest.end())
+      return;
+    const Touch Writer = Links[Entry->second].Writer;
+    if (Facts.has(Log.Accesses[Writer.Index].Running[Writer.Thread],
+                  Logic::OnData))
+      return;
+    Heads.push_back(Entry->second);
+  }
+  for (const int Head : Heads)
+    holdAgainst(*Reader, Head);
+}
+
+void RaceFinder::holdAgainst(Touch Own, int Newest) {
+  constexpr unsigned Nearest = 4;
+  const unsigned Block = Log.Accesses[Own.Index].Block;
+  unsigned Looked = 0;
+  for (int At = Newest; At >= 0 && Looked++ < Nearest; At = Links[At].Older) {
+    const Touch Other = Links[At].Writer;
+    if (IsBetweenBlocks ? Log.Accesses[Other.Index].Block == Block
+                        : Other.Thread == Own.Thread)
+      continue;
+    if (Other.Index <= Own.Index ? consider(Other, Own) : consider(Own, Other))
+      return;
+  }
+}
+
+/// Whether the two would be a race if they were not ordered.
+bool RaceFinder::conflicts(Touch First, Touch Second) const {
+  const Access &A = Log.Accesses[First.Index], &B = Log.Accesses[Second.Index];
+  if (A.IsLocked || B.IsLocked)
+    return false;
+  if (A.Kind == AccessKind::Write && B.Kind == AccessKind::Write)
+    return !A.Stored.IsVague && !B.Stored.IsVague && A.Size == B.Size &&
+           !(A.Stored.Terms[First.Thread] == B.Stored.Terms[Second.Thread]);
+  if (A.Kind == AccessKind::Write || B.Kind == AccessKind::Write)
+    return true;
+  // A look at a value on the way to an atomic may be stale, and so may a poll.
+  return A.Kind == AccessKind::Atomic && B.Kind == AccessKind::Read &&
+         !B.IsVolatile && llvm::none_of(Span, [&](unsigned Index) {
+           const Access &Other = Log.Accesses[Index];
+           return Index < First.Index && Other.Kind == AccessKind::Read &&
+                  Other.Block == A.Block && Other.Syncs == A.Syncs;
+         });
+}
+
+/// The condition under which no synchronization stands between the two.
+Guard RaceFinder::unordered(Touch First, Touch Second) {
+  const unsigned Begin = Log.Accesses[First.Index].Syncs;
+  const ArrayRef<Sync> Between = ArrayRef(Log.Syncs).slice(
+      Begin, Log.Accesses[Second.Index].Syncs - Begin);
+  if (IsBetweenBlocks || Between.empty())
+    return Always;
+  for (const Sync &Made : Between)
+    if (Made.Width < Sync::WholeBlock &&
+        First.Thread / Made.Width == Second.Thread / Made.Width &&
+        Made.Running[First.Thread] != Never &&
+        Made.Running[Second.Thread] != Never)
+      return Never;
+  auto [Entry, IsNew] =
+      Unsynchronized.try_emplace({Begin, Between.size()}, Always);
+  if (IsNew)
+    for (const Sync &Made : Between)
+      Entry->second = Facts.both(Entry->second, negate(blockGuardOf(Made)));
+  return Entry->second;
+}
+
+/// Conditions on different unknowns may pick one thread by design, as
+/// `if (mine == largest)` does.
+bool RaceFinder::mayBeExclusive(Touch First, Touch Second) {
+  const Access &A = Log.Accesses[First.Index], &B = Log.Accesses[Second.Index];
+  const Guard OfA = A.Running[First.Thread], OfB = B.Running[Second.Thread];
+  if (Facts.implies(OfA, OfB) || Facts.implies(OfB, OfA) ||
+      Facts.symbolsOf(OfA) == Facts.symbolsOf(OfB))
+    return false;
+  if (A.Kind == B.Kind)
+    return true;
+  const Guard OnlyA = Facts.simplify(OfA, OfB),
+              OnlyB = Facts.simplify(OfB, OfA);
+  // An update in place under a test of the thread's data is a count gone wrong.
+  if (A.Where.At == B.Where.At && Facts.has(OnlyA, Logic::OnData))
+    return false;
+  return Facts.isSelective(OnlyA) && Facts.isSelective(OnlyB);
+}
+
+bool RaceFinder::consider(Touch First, Touch Second) {
+  const Access &A = Log.Accesses[First.Index], &B = Log.Accesses[Second.Index];
+  if (A.Kind == AccessKind::Atomic && B.Kind == AccessKind::Atomic)
+    return false;
+  unsigned &Tried = Tries[{A.Where.At, B.Where.At}];
+  if (Tried >= MostTries || !conflicts(First, Second))
+    return false;
+  const Guard Unordered = unordered(First, Second);
+  const Guard When = Facts.both(Facts.both(Unordered, A.Running[First.Thread]),
+                                B.Running[Second.Thread]);
+  if (When == Never)
+    return false;
+  ++Tried;
+  if (Facts.has(When, Logic::OnVague) || !Facts.isPossible(When) ||
+      mayBeExclusive(First, Second))
+    return false;
+  Tried = MostTries;
+  report(First, Second);
+  return true;
+}
+
+void RaceFinder::report(Touch First, Touch Second) {
+  const Access &A = Log.Accesses[First.Index], &B = Log.Accesses[Second.Index];
+  const Region &About = Log.Regions[A.Address.Region];
+  Fault &Race = Found.emplace_back(Fault{
+      About.In == Space::Shared ? FaultKind::SharedRace : FaultKind::GlobalRace,
+      Log.witness(B, Second.Thread), Log.witness(A, First.Thread)});
+  Race.Object = About.Name;
+  Race.Element =
+      About.nameOf(B.Kind == AccessKind::Read ? A.Address.Terms[First.Thread]
+                                              : B.Address.Terms[Second.Thread]);
+  if (IsBetweenBlocks)
+    return;
+  Race.IsWithinWarp = First.Thread / WarpSize == Second.Thread / WarpSize;
+  for (const Sync &Made : ArrayRef(Log.Syncs).take_front(A.Syncs))
+    if (Made.Width == Sync::WholeBlock && isa<Expr>(Made.At))
+      Race.Since = Made.At;
+  for (const auto &[Statement, AccessesBefore] : Log.Meetings)
+    if (AccessesBefore > First.Index && AccessesBefore <= Second.Index)
+      Race.Related = Statement;
+}
+
+void findRaces(const Trace &Log, Logic &Facts, std::vector<Fault> &Found) {
+  llvm::MapVector<RegionId, std::vector<unsigned>> ByRegion;
+  for (const auto &[Index, Made] : llvm::enumerate(Log.Accesses)) {
+    const Space In = Log.Regions[Made.Address.Region].In;
+    if (Made.Address.Region > 0 && (In == Space::Shared || In == Space::Global))
+      ByRegion[Made.Address.Region].push_back(Index);
+  }
+  RaceFinder Finder(Log, Facts, Found);
+  for (const auto &[Id, Indexes] : ByRegion)
+    Finder.searchRegion(Indexes);
+}
+
+} // namespace cudatidy::device

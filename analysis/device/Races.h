@@ -1,0 +1,11 @@
+// Finds pairs of accesses in a run that nothing orders.
+
+#pragma once
+
+#include "analysis/device/Trace.h"
+
+namespace cudatidy::device {
+
+void findRaces(const Trace &Log, Logic &Facts, std::vector<Fault> &Found);
+
+} // namespace cudatidy::device

@@ -1,0 +1,82 @@
+// Takes shapes from launch bounds, from shared arrays and from common practice.
+
+#include "analysis/device/Shapes.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/DeclTemplate.h"
+
+namespace cudatidy::device {
+
+static std::optional<unsigned> launchBoundOf(const FunctionDecl *Function) {
+  const auto *Bounds = Function->getAttr<CUDALaunchBoundsAttr>();
+  if (!Bounds || Bounds->getMaxThreads()->isValueDependent())
+    return std::nullopt;
+  const std::optional<llvm::APSInt> Most =
+      Bounds->getMaxThreads()->getIntegerConstantExpr(
+          Function->getASTContext());
+  if (!Most || !Most->isStrictlyPositive())
+    return std::nullopt;
+  return Most->getLimitedValue(LargestBlock);
+}
+
+/// An array often has one element for each thread, the last index along x.
+static void addShapesOf(const VarDecl *Array, unsigned Axes,
+                        std::vector<Triple> &Shapes) {
+  SmallVector<unsigned> Lengths;
+  for (const ConstantArrayType *Level =
+           Array->getASTContext().getAsConstantArrayType(Array->getType());
+       Level; Level = Array->getASTContext().getAsConstantArrayType(
+                  Level->getElementType()))
+    Lengths.push_back(std::min<uint64_t>(Level->getZExtSize(), UINT16_MAX));
+  if (Axes == 1) {
+    for (const unsigned Length : Lengths)
+      if (Length % WarpSize == 0 && Length > WarpSize)
+        Shapes.push_back({Length, 1, 1});
+  } else if (Axes == 2 && Lengths.size() >= 2) {
+    // One spare column keeps the banks apart.
+    Shapes.push_back({Lengths.back() & ~1U, Lengths.end()[-2], 1});
+  }
+}
+
+std::vector<Triple> likelyShapes(const FunctionDecl *Function,
+                                 const Features &Uses, const Launch *From) {
+  static const std::vector<Triple> Common[] = {
+      {{256, 1, 1}, {64, 1, 1}, {128, 1, 1}, {1024, 1, 1}, {32, 1, 1}},
+      {{16, 16, 1}, {32, 4, 1}, {8, 8, 1}, {32, 2, 1}, {32, 32, 1}, {4, 4, 1}},
+      {{8, 8, 4}, {32, 2, 2}, {4, 4, 4}, {16, 8, 8}, {2, 2, 2}}};
+  const unsigned Axes = Uses.ThreadAxes[2] ? 3 : Uses.ThreadAxes[1] ? 2 : 1;
+  const std::optional<unsigned> Bound = launchBoundOf(Function);
+  std::vector<Triple> Shapes;
+  if (Bound && Axes < 3)
+    Shapes.push_back(Axes == 1 ? Triple{*Bound, 1, 1}
+                               : Triple{WarpSize, *Bound / WarpSize, 1});
+  // A template often takes the number of threads.
+  if (const TemplateArgumentList *List =
+          Function->getTemplateSpecializationArgs();
+      List && Axes == 1)
+    for (const TemplateArgument &Argument : List->asArray())
+      if (Argument.getKind() == TemplateArgument::Integral)
+        if (const uint64_t Number = Argument.getAsIntegral().getLimitedValue();
+            Number % WarpSize == 0 && Number <= LargestBlock)
+          Shapes.push_back({unsigned(Number), 1, 1});
+  for (const VarDecl *Array : Uses.SharedVariables)
+    addShapesOf(Array, Axes, Shapes);
+  llvm::append_range(Shapes, Common[Axes - 1]);
+
+  std::vector<Triple> Kept;
+  for (Triple Shape : Shapes) {
+    for (unsigned Axis = 0; Axis < 3; ++Axis) {
+      const MaybeNumber Given = From ? From->Block[Axis] : std::nullopt;
+      if (Given && !Given->IsTrial)
+        Shape[Axis] = std::clamp<int64_t>(Given->Value, 0, LargestBlock + 1);
+      else if (Axes > 1 && !Uses.ThreadAxes[Axis])
+        Shape[Axis] = 1;
+    }
+    if (threadsIn(Shape) > 0 &&
+        threadsIn(Shape) <= Bound.value_or(LargestBlock) &&
+        !llvm::is_contained(Kept, Shape))
+      Kept.push_back(Shape);
+  }
+  return Kept;
+}
+
+} // namespace cudatidy::device

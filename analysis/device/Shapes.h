@@ -1,0 +1,21 @@
+// Guesses at the shape of a block when no launch tells it.
+
+#pragma once
+
+#include "analysis/device/Fault.h"
+#include "analysis/device/Survey.h"
+
+namespace cudatidy::device {
+
+constexpr unsigned LargestBlock = 1024;
+
+inline unsigned threadsIn(Triple Shape) {
+  return Shape[0] * Shape[1] * Shape[2];
+}
+
+/// The shapes that \p Function may be meant for, the likeliest first. They
+/// keep to its launch bounds and to what \p From, if given, is sure of.
+std::vector<Triple> likelyShapes(const FunctionDecl *Function,
+                                 const Features &Uses, const Launch *From);
+
+} // namespace cudatidy::device

@@ -1,0 +1,42 @@
+// What the checks of device code share: the engine's faults, and the words for
+// a thread and for a launch.
+
+#pragma once
+
+#include "analysis/device/Fault.h"
+#include "checks/CudaCheck.h"
+
+namespace cudatidy {
+
+using device::Fault;
+using device::FaultKind;
+
+class KernelCheck : public CudaCheck {
+public:
+  using CudaCheck::CudaCheck;
+
+protected:
+  void examine(Analysis &Unit) override;
+
+  /// The finding for \p Found, if it is of this check's kind. Notes on the
+  /// calls and on the launch are added to it.
+  virtual std::optional<Finding> word(const Fault &Found, Analysis &Unit) = 0;
+
+  /// Such as "thread (3,0,0)".
+  static std::string threadOf(const device::Witness &Who);
+
+  /// Such as "thread (3,0,0) of block (1,0,0)", where the block is known.
+  static std::string threadAndBlockOf(const device::Witness &Who);
+
+  /// The element, or else the source text of the access, in quotes.
+  static std::string elementOf(const Fault &Found, const Analysis &Unit);
+
+  /// The keyword or operator at which threads part, and what it does to one.
+  static SourceLocation partingOf(const device::Witness &Who);
+  static std::string departureOf(const device::Witness &Who);
+
+  /// Both accesses of a race, the hazard, and the barrier that would end it.
+  static Finding raceOf(const Fault &Found, const Analysis &Unit);
+};
+
+} // namespace cudatidy

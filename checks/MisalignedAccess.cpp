@@ -1,0 +1,29 @@
+// cuda-misaligned-access: a wide access at an address that does not suit it.
+
+#include "checks/KernelCheck.h"
+
+namespace cudatidy {
+namespace {
+
+class MisalignedAccessCheck : public KernelCheck {
+public:
+  using KernelCheck::KernelCheck;
+
+private:
+  std::optional<Finding> word(const Fault &Found, Analysis &Unit) override {
+    if (Found.Kind != FaultKind::Misaligned)
+      return std::nullopt;
+    return Finding(placeOf(Found.Main.At),
+                   formatv("this access needs an address that is a multiple of "
+                           "{0} bytes, so the kernel faults when {1} makes it "
+                           "at {2}",
+                           Found.Amount, threadAndBlockOf(Found.Main),
+                           elementOf(Found, Unit)));
+  }
+};
+
+} // namespace
+
+DEFINE_CHECK(MisalignedAccess)
+
+} // namespace cudatidy

@@ -1,0 +1,48 @@
+// cuda-uninitialized-memory: device or shared memory read before any write.
+
+#include "checks/KernelCheck.h"
+
+namespace cudatidy {
+namespace {
+
+class UninitializedMemoryCheck : public KernelCheck {
+public:
+  using KernelCheck::KernelCheck;
+
+private:
+  std::optional<Finding> word(const Fault &Found, Analysis &Unit) override {
+    if (Found.Kind == FaultKind::UnwrittenResult)
+      return Finding(placeOf(Found.Main.At),
+                     formatv("this copies {0}, which neither the host nor the "
+                             "kernel has written",
+                             elementOf(Found, Unit)))
+          .note(placeOf(Found.Related), "the buffer is allocated here");
+    if (Found.Kind == FaultKind::HarmfulExit &&
+        !isEnabled("cuda-divergent-barrier"))
+      return unwritten(Found, Found.Related, Unit)
+          .note(partingOf(Found.Other),
+                departureOf(Found.Other) + " without writing it");
+    if (Found.Kind != FaultKind::UninitializedRead)
+      return std::nullopt;
+    Finding Made = unwritten(Found, Found.Main.At, Unit);
+    Made.note(placeOf(Found.Other.At),
+              threadOf(Found.Other) +
+                  " would write it here, but does not come");
+    if (Found.Related != Found.Main.At)
+      Made.note(placeOf(Found.Related), "the value is used here");
+    return Made;
+  }
+
+  static Finding unwritten(const Fault &Found, const Stmt *Read,
+                           const Analysis &Unit) {
+    return {placeOf(Read),
+            formatv("{0} reads {1} before anything has written it",
+                    threadAndBlockOf(Found.Main), elementOf(Found, Unit))};
+  }
+};
+
+} // namespace
+
+DEFINE_CHECK(UninitializedMemory)
+
+} // namespace cudatidy
