@@ -74,7 +74,8 @@ void Examiner::confirm(std::vector<Fault> &Faults, const Scenario &Other) {
   const std::optional<Outcome> Seen = attempt(Other);
   if (!Seen)
     return Faults.clear();
-  const bool Counts = Other.Sample ? !Seen->Traps : isPlausible(*Seen);
+  // A round sample may be too large for the arrays and still show the race.
+  const bool Counts = Other.DataSample ? !Seen->Traps : isPlausible(*Seen);
   llvm::erase_if(Faults, [&](const Fault &Each) {
     return (Counts || Each.Kind == FaultKind::OutOfBounds) &&
            llvm::none_of(Seen->Faults, [&](const Fault &Again) {

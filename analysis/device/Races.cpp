@@ -22,6 +22,7 @@ private:
   void searchSpan(ArrayRef<unsigned> Indexes, bool BetweenBlocks);
   template <typename Function>
   void forEachCell(const Access &Made, Function Visit) const;
+  void link(Touch Writer, int &Head);
   void probeWithData(unsigned Index);
   void holdAgainst(Touch Own, int Newest);
   bool consider(Touch First, Touch Second);
@@ -131,8 +132,7 @@ void RaceFinder::searchSpan(ArrayRef<unsigned> Indexes, bool BetweenBlocks) {
           int &Head = Newest.try_emplace(Key, -1).first->second;
           if (IsForward && Head >= 0)
             holdAgainst({Index, Thread}, Head);
-          Links.push_back({{Index, Thread}, Head});
-          Head = int(Links.size() - 1);
+          link({Index, Thread}, Head);
         });
       } else if (!Links.empty()) {
         forEachCell(Log.Accesses[Index], [&](unsigned Thread, uint64_t Key) {
@@ -147,6 +147,26 @@ void RaceFinder::searchSpan(ArrayRef<unsigned> Indexes, bool BetweenBlocks) {
   Sweep(Indexes, true);
   if (llvm::any_of(Indexes, IsRead))
     Sweep(llvm::reverse(Indexes), false);
+}
+
+/// Of a crowd of like writes the first and the last are kept, so that it does
+/// not bury the older ones.
+void RaceFinder::link(Touch Writer, int &Head) {
+  const Access &Made = Log.Accesses[Writer.Index];
+  auto IsAlike = [&](int At) {
+    if (At < 0)
+      return false;
+    const Access &Other = Log.Accesses[Links[At].Writer.Index];
+    return &Other == &Made ||
+           (Other.Kind == AccessKind::Atomic && Made.Kind == Other.Kind &&
+            Other.Block == Made.Block);
+  };
+  if (IsAlike(Head) && IsAlike(Links[Head].Older)) {
+    Links[Head].Writer = Writer;
+    return;
+  }
+  Links.push_back({Writer, Head});
+  Head = int(Links.size() - 1);
 }
 
 /// A read at an index from data may hit any element of the array that it starts
@@ -188,7 +208,7 @@ void RaceFinder::probeWithData(unsigned Index) {
 }
 
 void RaceFinder::holdAgainst(Touch Own, int Newest) {
-  constexpr unsigned Nearest = 4;
+  constexpr unsigned Nearest = 6;
   const unsigned Block = Log.Accesses[Own.Index].Block;
   unsigned Looked = 0;
   for (int At = Newest; At >= 0 && Looked++ < Nearest; At = Links[At].Older) {
