@@ -132,6 +132,9 @@ Taints Interpreter::taintUnwritten(const Value &Address, QualType Type,
       Address.Terms);
   if (Missing == Term::known(-1))
     return {};
+  Result.Misfits |=
+      zipWith([](Term T, Guard G) { return T.Number >= 0 && G != Never; },
+              Missing, Now.Running) != false;
   return Doubts.add({FaultKind::UninitializedRead, here(At),
                      Value::of(Missing).pointingInto(Address.Region)},
                     Threads, [&](unsigned Thread) {
@@ -171,6 +174,7 @@ void Interpreter::explainUnwritten(Fault &Found, RegionId Id, int64_t Offset) {
     if (Made.Block + 1 != Log.Blocks.size() || Made.Address.Region != Id ||
         Made.Kind != AccessKind::Write)
       continue;
+    Found.IsPartlyWritten |= Made.Where.At != Found.Main.At;
     for (unsigned Thread = 0; Thread < Threads; ++Thread) {
       const Term Start = Made.Address.Terms[Thread];
       if (Made.Running[Thread] != Never || !Start.isKnown() ||

@@ -32,11 +32,14 @@ static bool isOwedWrite(const Fault &Seen) {
          (Seen.Kind == FaultKind::UninitializedRead && Seen.Other.At);
 }
 
-/// A shape that overruns the kernel's own arrays is not what it is meant for.
-static bool isPlausible(const Outcome &Seen) {
-  return !Seen.Traps && llvm::none_of(Seen.Faults, [](const Fault &Each) {
-    return Each.Kind == FaultKind::OutOfBounds;
-  });
+static Fit fitOf(const Outcome &Seen) {
+  if (Seen.Traps)
+    return Fit::Fails;
+  if (llvm::any_of(Seen.Faults, [](const Fault &Each) {
+        return Each.Kind == FaultKind::OutOfBounds;
+      }))
+    return Fit::Overruns;
+  return Seen.Misfits ? Fit::Doubtful : Fit::Good;
 }
 
 Scenario Examiner::scenario(const Launch *From, Triple Block,
@@ -46,10 +49,9 @@ Scenario Examiner::scenario(const Launch *From, Triple Block,
 
 /// Empty if the steps have run out.
 std::optional<Outcome> Examiner::attempt(Scenario Given) {
-  constexpr uint64_t StepsPerRun = StepsPerKernel / 2;
-  if (Steps > StepsPerKernel)
+  if (Steps >= StepsPerKernel)
     return std::nullopt;
-  Given.MostSteps = StepsPerRun;
+  Given.MostSteps = std::min(StepsPerRun, StepsPerKernel - Steps);
   Outcome Seen = run(Reader, Given);
   Steps += Seen.Steps;
   IsFinished |= Seen.IsFinished;
@@ -67,20 +69,20 @@ void Examiner::keep(ArrayRef<Fault> Faults, Filter Believed) {
       Found.push_back(Seen);
 }
 
-/// Drops those of \p Faults that \p Other does not show too.
-void Examiner::confirm(std::vector<Fault> &Faults, const Scenario &Other) {
+/// Drops those of \p Faults that \p Other does not show, if it fits well
+/// enough.
+void Examiner::confirm(std::vector<Fault> &Faults, const Scenario &Other,
+                       Fit Needed) {
   if (Faults.empty())
     return;
   const std::optional<Outcome> Seen = attempt(Other);
   if (!Seen)
     return Faults.clear();
-  // A round sample may be too large for the arrays and still show the race.
-  const bool Counts = Other.DataSample ? !Seen->Traps : isPlausible(*Seen);
+  if (fitOf(*Seen) < Needed)
+    return;
   llvm::erase_if(Faults, [&](const Fault &Each) {
-    return (Counts || Each.Kind == FaultKind::OutOfBounds) &&
-           llvm::none_of(Seen->Faults, [&](const Fault &Again) {
-             return isSame(Each, Again);
-           });
+    return llvm::none_of(
+        Seen->Faults, [&](const Fault &Again) { return isSame(Each, Again); });
   });
 }
 
@@ -122,7 +124,7 @@ void Examiner::examineBranches() {
     };
     if (!Seen || (!Seen->Traps && llvm::none_of(Seen->Faults, IsBranch)))
       return;
-    if (isPlausible(*Seen))
+    if (fitOf(*Seen) >= Fit::Doubtful)
       return keep(Seen->Faults, IsBranch);
   }
 }
@@ -206,31 +208,39 @@ void Examiner::examineLaunch(const Launch &From) {
 }
 
 void Examiner::examineGuesses(const Launch *From, Filter Believed) {
-  const std::vector<Triple> Shapes = likelyShapes(Function, Uses, From);
-  for (const auto &[Index, Shape] : llvm::enumerate(Shapes)) {
+  std::vector<Triple> Shapes = likelyShapes(Function, Uses, From);
+  std::optional<Outcome> Best;
+  Scenario Chosen;
+  for (const Triple Shape : Shapes) {
     const Scenario Given = scenario(From, Shape, true);
     std::optional<Outcome> Seen = attempt(Given);
-    if (!Seen)
-      return;
-    if (!isPlausible(*Seen) && Index + 1 < Shapes.size())
-      continue;
-    std::vector<Fault> Faults;
-    llvm::copy_if(
-        Seen->Faults, std::back_inserter(Faults),
-        [&](const Fault &Each) { return Believed(Each) && isNew(Each); });
-    const ArrayRef<Triple> Others = ArrayRef(Shapes).drop_front(Index + 1);
-    for (const Triple Other : Others)
-      // A kernel with no barrier may be meant for a single warp.
-      if (threadsIn(Other) > WarpSize || !Uses.Barrier)
-        confirm(Faults, scenario(From, Other, true));
-    // So may one that never asks for its thread's index be for a single thread.
-    if (!llvm::is_contained(Uses.ThreadAxes, true) || !isPlausible(*Seen))
-      confirm(Faults, scenario(From, {1, 1, 1}, true));
-    keep(Faults, Believed);
-    if (isKernel(Function) && isPlausible(*Seen))
-      examineSamples(Given, *Seen, Others);
-    return;
+    if (Seen && (!Best || fitOf(*Seen) > fitOf(*Best))) {
+      Best = std::move(Seen);
+      Chosen = Given;
+    }
+    if (!Best || fitOf(*Best) == Fit::Good || Steps > StepsPerKernel / 4)
+      break;
   }
+  if (!Best)
+    return;
+  const Fit Reached = fitOf(*Best);
+  llvm::erase(Shapes, Chosen.Block);
+  std::vector<Fault> &Faults = Best->Faults;
+  // Elements that no thread is meant to write tell of a wrong guess.
+  llvm::erase_if(Faults, [&](const Fault &Each) {
+    return !Believed(Each) || !isNew(Each) ||
+           (Each.IsPartlyWritten && !isOwedWrite(Each));
+  });
+  // Code that combines the results of warps is meant for more than one.
+  if (Uses.Barrier && Uses.WarpOperation)
+    llvm::erase_if(Shapes, [](Triple T) { return threadsIn(T) <= WarpSize; });
+  if (!llvm::is_contained(Uses.ThreadAxes, true) || Reached < Fit::Doubtful)
+    confirm(Faults, scenario(From, {1, 1, 1}, true), Reached);
+  for (const Triple Other : Shapes)
+    confirm(Faults, scenario(From, Other, true), Reached);
+  keep(Faults, Believed);
+  if (isKernel(Function) && Reached >= Fit::Doubtful)
+    examineSamples(Chosen, *Best, Shapes);
 }
 
 /// Puts numbers for the unknowns that kept \p Seen from judging shared memory.
@@ -243,9 +253,10 @@ void Examiner::examineSamples(const Scenario &Base, const Outcome &Seen,
     llvm::erase_if(First->Faults, [&](const Fault &Each) {
       return !Believed(Each) || !isNew(Each);
     });
-    confirm(First->Faults, Sampled(Base.Block, true));
+    // A sample may be too large for the arrays and still show the fault.
+    confirm(First->Faults, Sampled(Base.Block, true), Fit::Fails);
     for (const Triple Other : OtherShapes.take_front(2))
-      confirm(First->Faults, Sampled(Other, false));
+      confirm(First->Faults, Sampled(Other, false), Fit::Doubtful);
     keep(First->Faults, Believed);
   };
   // Equal powers of two meet most of what a kernel expects of its sizes.
@@ -265,8 +276,11 @@ void Examiner::examineSamples(const Scenario &Base, const Outcome &Seen,
     return Given;
   };
   if (Seen.HasUnknownIndex && Uses.Barrier)
-    Try(Round,
-        [](const Fault &Each) { return Each.Kind == FaultKind::SharedRace; });
+    // Two writes to one place mostly mean that the sizes are related.
+    Try(Round, [](const Fault &Each) {
+      return Each.Kind == FaultKind::SharedRace &&
+             Each.Main.Writes != Each.Other.Writes;
+    });
   if (Seen.HasGuardedWrite && !Base.From)
     Try(Ragged, isOwedWrite);
 }

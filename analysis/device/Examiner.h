@@ -7,9 +7,12 @@
 
 namespace cudatidy::device {
 
+/// How well a guess suits a kernel, judged by what its run does.
+enum class Fit : uint8_t { Fails, Overruns, Doubtful, Good };
+
 class Examiner {
 public:
-  static constexpr uint64_t StepsPerKernel = 40'000'000;
+  static constexpr uint64_t StepsPerKernel = 2 * StepsPerRun;
 
   /// Adds the faults of \p Function to \p Found.
   Examiner(Survey &Reader, const FunctionDecl *Function,
@@ -30,7 +33,7 @@ private:
   void examineSamples(const Scenario &Base, const Outcome &Seen,
                       ArrayRef<Triple> OtherShapes);
   void examineBranches();
-  void confirm(std::vector<Fault> &Faults, const Scenario &Other);
+  void confirm(std::vector<Fault> &Faults, const Scenario &Other, Fit Needed);
 
   Scenario scenario(const Launch *From, Triple Block, bool IsGuess) const;
   std::optional<Outcome> attempt(Scenario Given);

@@ -101,13 +101,8 @@ Value Interpreter::evaluateAny(const Expr *E) {
     return evaluateUnary(E, *One);
   if (const auto *Literal = dyn_cast<IntegerLiteral>(E))
     return Value::known(int64_t(Literal->getValue().getLimitedValue()));
-  if (const auto *Element = dyn_cast<ArraySubscriptExpr>(E)) {
-    const bool IsSwapped = Element->getRHS()->getType()->isPointerType();
-    const Expr *Base = IsSwapped ? Element->getRHS() : Element->getLHS();
-    const Value Pointer = value(Base);
-    return offset(Pointer, typeOf(Base),
-                  value(IsSwapped ? Element->getLHS() : Element->getRHS()));
-  }
+  if (const auto *Element = dyn_cast<ArraySubscriptExpr>(E))
+    return evaluateElement(Element);
   if (const std::optional<api::Coordinate> Named = api::coordinateNamedBy(E))
     return coordinate(Named->Of, Named->Axis);
   if (const auto *Member = dyn_cast<MemberExpr>(E))
@@ -204,6 +199,21 @@ Value Interpreter::evaluateName(const ValueDecl *Named) {
   if (Constant)
     poke(Temporary, Variable->getType(), *Constant);
   return Temporary;
+}
+
+Value Interpreter::evaluateElement(const ArraySubscriptExpr *Element) {
+  const Expr *Base = Element->getLHS(), *Subscript = Element->getRHS();
+  if (Subscript->getType()->isPointerType())
+    std::swap(Base, Subscript);
+  const Value Pointer = value(Base), Index = value(Subscript);
+  if (Given.IsBlockGuessed && Pointer.Region > 0 && !Index.isUniform())
+    if (const ConstantArrayType *Row =
+            Context.getAsConstantArrayType(Base->IgnoreImpCasts()->getType())) {
+      const Term Last = Index.Terms[Threads - 1];
+      Result.Misfits |= Last.isKnown() && Last.Number >= Row->getSExtSize() &&
+                        Now.Running[Threads - 1] != Never;
+    }
+  return offset(Pointer, typeOf(Base), Index);
 }
 
 Value Interpreter::memberAddress(const Value &Object, const FieldDecl *Field) {

@@ -86,6 +86,8 @@ struct Fault {
   const Stmt *Since = nullptr;
   /// The two threads are in one warp.
   bool IsWithinWarp = false;
+  /// Other parts of the object were written before this one is read.
+  bool IsPartlyWritten = false;
   /// The object's size rests on a trial value.
   bool IsSizeTrial = false;
   Setting Under;

@@ -44,7 +44,7 @@ static void noteUnknowns(const Trace &Log, Outcome &Result) {
 Outcome Interpreter::run() {
   const std::vector<std::optional<Triple>> Blocks = chooseBlocks();
   for (const std::optional<Triple> &Index : Blocks)
-    if (!IsStopped && Steps < Given.MostSteps / 4)
+    if (!IsStopped && Steps < StepsPerRun / 4)
       runBlock(Index);
   Result.IsFinished = !IsStopped || Result.Traps;
   if (CoversGrid && !IsStopped && Log.Blocks.size() == Blocks.size())
@@ -58,7 +58,7 @@ Outcome Interpreter::run() {
       });
   findBadAccesses(Log, Facts, Result.Faults);
   if (!Given.IsForBarriers)
-    findRaces(Log, Facts, Result.Faults);
+    Steps += findRaces(Log, Facts, Result.Faults);
   if (LacksCode)
     llvm::erase_if(Result.Faults, std::not_fn(restsOnNothingAbsent));
   for (Fault &Found : Result.Faults)
@@ -113,8 +113,8 @@ void Interpreter::runBlock(std::optional<Triple> Index) {
   Now.Running = Always;
   Locals.clear();
   HoldsLock = false;
-  HurryAfter = Steps + Given.MostSteps / 6;
-  LoopAllowance = Given.IsForBarriers ? 0 : Given.MostSteps / 8;
+  HurryAfter = Steps + StepsPerRun / 5;
+  LoopAllowance = Given.IsForBarriers ? 0 : StepsPerRun / 8;
 
   Frame Outermost{Given.Function, {0}};
   Current = &Outermost;

@@ -114,6 +114,7 @@ private:
   Value evaluate(const Expr *E);
   Value evaluateAny(const Expr *E);
   Value evaluateName(const ValueDecl *Named);
+  Value evaluateElement(const ArraySubscriptExpr *Element);
   Value evaluateMember(const MemberExpr *Member);
   Value evaluateCast(const CastExpr *Cast);
   Value evaluateChoice(const AbstractConditionalOperator *Choice, bool AsPlace);

@@ -17,11 +17,12 @@ class RaceFinder {
 public:
   RaceFinder(const Trace &Log, Logic &Facts, std::vector<Fault> &Found);
   void searchRegion(ArrayRef<unsigned> Indexes);
+  uint64_t steps() const { return Steps; }
 
 private:
   void searchSpan(ArrayRef<unsigned> Indexes, bool BetweenBlocks);
   template <typename Function>
-  void forEachCell(const Access &Made, Function Visit) const;
+  void forEachCell(const Access &Made, Function Visit);
   void link(Touch Writer, int &Head);
   void probeWithData(unsigned Index);
   void holdAgainst(Touch Own, int Newest);
@@ -29,6 +30,7 @@ private:
   bool conflicts(Touch First, Touch Second) const;
   Guard unordered(Touch First, Touch Second);
   bool mayBeExclusive(Touch First, Touch Second);
+  bool storesOwnValue(Touch Writer, Touch Reader) const;
   void report(Touch First, Touch Second);
 
   const Trace &Log;
@@ -36,6 +38,8 @@ private:
   std::vector<Fault> &Found;
   /// For each count of synchronizations, how many surely held the whole block.
   std::vector<unsigned> Phases{0};
+  unsigned WidestTile = 1;
+  uint64_t Steps = 0;
 
   /// The writes to one cell form a chain from the newest back.
   struct Link {
@@ -47,6 +51,8 @@ private:
   int64_t CellSize = 1;
   bool IsBetweenBlocks = false;
   ArrayRef<unsigned> Span;
+  /// The atomics that come straight after a plain read of their region.
+  llvm::DenseSet<const Stmt *> Previewed;
 
   /// How often each pair of places was looked at closely.
   llvm::DenseMap<std::pair<const Stmt *, const Stmt *>, unsigned> Tries;
@@ -72,11 +78,20 @@ static uint64_t keyOf(uint64_t Unknown, int64_t Cell) {
 RaceFinder::RaceFinder(const Trace &Log, Logic &Facts,
                        std::vector<Fault> &Found)
     : Log(Log), Facts(Facts), Found(Found) {
-  for (const Sync &Made : Log.Syncs)
+  for (const Sync &Made : Log.Syncs) {
     Phases.push_back(Phases.back() + (blockGuardOf(Made) == Always));
+    if (Made.Width < Sync::WholeBlock)
+      WidestTile = std::max(WidestTile, Made.Width);
+  }
 }
 
 void RaceFinder::searchRegion(ArrayRef<unsigned> Indexes) {
+  for (const auto [Earlier, Later] : llvm::zip(Indexes, Indexes.drop_front())) {
+    const Access &A = Log.Accesses[Earlier], &B = Log.Accesses[Later];
+    if (A.Kind == AccessKind::Read && B.Kind == AccessKind::Atomic &&
+        A.Block == B.Block && A.Syncs == B.Syncs)
+      Previewed.insert(B.Where.At);
+  }
   const Access &First = Log.Accesses[Indexes.front()];
   if (Log.Regions[First.Address.Region].In == Space::Global &&
       !Log.BlocksCooperate && First.Block != Log.Accesses[Indexes.back()].Block)
@@ -94,10 +109,11 @@ void RaceFinder::searchRegion(ArrayRef<unsigned> Indexes) {
 }
 
 template <typename Function>
-void RaceFinder::forEachCell(const Access &Made, Function Visit) const {
+void RaceFinder::forEachCell(const Access &Made, Function Visit) {
   constexpr int64_t MostCells = 16;
   const int64_t Cells = std::min((Made.Size - 1) / CellSize + 1, MostCells);
   const unsigned Threads = Log.threads();
+  Steps += Threads * Cells;
   for (unsigned Thread = 0; Thread < Threads; ++Thread) {
     if (Made.Running[Thread] == Never)
       continue;
@@ -233,11 +249,7 @@ bool RaceFinder::conflicts(Touch First, Touch Second) const {
     return true;
   // A look at a value on the way to an atomic may be stale, and so may a poll.
   return A.Kind == AccessKind::Atomic && B.Kind == AccessKind::Read &&
-         !B.IsVolatile && llvm::none_of(Span, [&](unsigned Index) {
-           const Access &Other = Log.Accesses[Index];
-           return Index < First.Index && Other.Kind == AccessKind::Read &&
-                  Other.Block == A.Block && Other.Syncs == A.Syncs;
-         });
+         !B.IsVolatile && !Previewed.contains(A.Where.At);
 }
 
 /// The condition under which no synchronization stands between the two.
@@ -247,12 +259,16 @@ Guard RaceFinder::unordered(Touch First, Touch Second) {
       Begin, Log.Accesses[Second.Index].Syncs - Begin);
   if (IsBetweenBlocks || Between.empty())
     return Always;
-  for (const Sync &Made : Between)
-    if (Made.Width < Sync::WholeBlock &&
-        First.Thread / Made.Width == Second.Thread / Made.Width &&
-        Made.Running[First.Thread] != Never &&
-        Made.Running[Second.Thread] != Never)
-      return Never;
+  auto HoldsBoth = [&](const Sync &Made) {
+    ++Steps;
+    return Made.Width < Sync::WholeBlock &&
+           First.Thread / Made.Width == Second.Thread / Made.Width &&
+           Made.Running[First.Thread] != Never &&
+           Made.Running[Second.Thread] != Never;
+  };
+  if (First.Thread / WidestTile == Second.Thread / WidestTile &&
+      llvm::any_of(Between, HoldsBoth))
+    return Never;
   auto [Entry, IsNew] =
       Unsynchronized.try_emplace({Begin, Between.size()}, Always);
   if (IsNew)
@@ -279,10 +295,30 @@ bool RaceFinder::mayBeExclusive(Touch First, Touch Second) {
   return Facts.isSelective(OnlyA) && Facts.isSelective(OnlyB);
 }
 
+/// Whether the reader has itself just stored what the writer stores.
+bool RaceFinder::storesOwnValue(Touch Writer, Touch Reader) const {
+  const Access &Write = Log.Accesses[Writer.Index];
+  const Access &Read = Log.Accesses[Reader.Index];
+  if (Write.Kind != AccessKind::Write || Read.Kind != AccessKind::Read)
+    return false;
+  const unsigned Thread = Reader.Thread;
+  for (const unsigned Index : llvm::reverse(Span)) {
+    const Access &Own = Log.Accesses[Index];
+    if (Index < Reader.Index && Own.Block == Read.Block &&
+        Own.Kind == AccessKind::Write && Own.Running[Thread] != Never &&
+        Own.Address.Terms[Thread] == Write.Address.Terms[Writer.Thread])
+      return Own.Where.At == Write.Where.At &&
+             (Own.Stored.IsVague ||
+              Own.Stored.Terms[Thread] == Write.Stored.Terms[Writer.Thread]);
+  }
+  return false;
+}
+
 bool RaceFinder::consider(Touch First, Touch Second) {
   const Access &A = Log.Accesses[First.Index], &B = Log.Accesses[Second.Index];
   if (A.Kind == AccessKind::Atomic && B.Kind == AccessKind::Atomic)
     return false;
+  Steps += 4;
   unsigned &Tried = Tries[{A.Where.At, B.Where.At}];
   if (Tried >= MostTries || !conflicts(First, Second))
     return false;
@@ -293,7 +329,8 @@ bool RaceFinder::consider(Touch First, Touch Second) {
     return false;
   ++Tried;
   if (Facts.has(When, Logic::OnVague) || !Facts.isPossible(When) ||
-      mayBeExclusive(First, Second))
+      mayBeExclusive(First, Second) || storesOwnValue(First, Second) ||
+      storesOwnValue(Second, First))
     return false;
   Tried = MostTries;
   report(First, Second);
@@ -321,7 +358,7 @@ void RaceFinder::report(Touch First, Touch Second) {
       Race.Related = Statement;
 }
 
-void findRaces(const Trace &Log, Logic &Facts, std::vector<Fault> &Found) {
+uint64_t findRaces(const Trace &Log, Logic &Facts, std::vector<Fault> &Found) {
   llvm::MapVector<RegionId, std::vector<unsigned>> ByRegion;
   for (const auto &[Index, Made] : llvm::enumerate(Log.Accesses)) {
     const Space In = Log.Regions[Made.Address.Region].In;
@@ -331,6 +368,7 @@ void findRaces(const Trace &Log, Logic &Facts, std::vector<Fault> &Found) {
   RaceFinder Finder(Log, Facts, Found);
   for (const auto &[Id, Indexes] : ByRegion)
     Finder.searchRegion(Indexes);
+  return Finder.steps();
 }
 
 } // namespace cudatidy::device

@@ -6,6 +6,7 @@
 
 namespace cudatidy::device {
 
-void findRaces(const Trace &Log, Logic &Facts, std::vector<Fault> &Found);
+/// Returns the steps that it took.
+uint64_t findRaces(const Trace &Log, Logic &Facts, std::vector<Fault> &Found);
 
 } // namespace cudatidy::device

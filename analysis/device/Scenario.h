@@ -8,6 +8,9 @@ namespace cudatidy::device {
 
 class Survey;
 
+/// A step is about one operation of one thread.
+constexpr uint64_t StepsPerRun = 16'000'000;
+
 struct Scenario : Setting {
   /// Stands in for every integer that the whole block reads from one address.
   std::optional<int64_t> DataSample;
@@ -15,9 +18,7 @@ struct Scenario : Setting {
   bool IsLastBlock = false;
   /// Only barriers matter, so loops are cut short and races are not sought.
   bool IsForBarriers = false;
-  /// The run stops after so many steps. A step is about one operation of one
-  /// thread.
-  uint64_t MostSteps = 0;
+  uint64_t MostSteps = StepsPerRun;
 
   /// The value of \p Given, if this run may rely on it.
   std::optional<int64_t> number(const MaybeNumber &Given) const {
@@ -38,7 +39,10 @@ struct Outcome {
   bool IsFinished = false;
   /// An assertion fails, so the kernel is not meant to run like this.
   bool Traps = false;
-  /// Shared memory that is written is indexed with an unknown.
+  /// Signs that the block's shape does not suit the shared arrays: an element
+  /// is read that nobody wrote, or an index runs on into the next row.
+  bool Misfits = false;
+  /// Shared memory is indexed with an unknown.
   bool HasUnknownIndex = false;
   /// Which threads write shared memory depends on an unknown.
   bool HasGuardedWrite = false;
