@@ -231,9 +231,9 @@ void Examiner::examineGuesses(const Launch *From, Filter Believed) {
     return !Believed(Each) || !isNew(Each) ||
            (Each.IsPartlyWritten && !isOwedWrite(Each));
   });
-  // Code that combines the results of warps is meant for more than one.
-  if (Uses.Barrier && Uses.WarpOperation)
-    llvm::erase_if(Shapes, [](Triple T) { return threadsIn(T) <= WarpSize; });
+  // A kernel with a barrier is meant for more than one warp.
+  if (Uses.Barrier && Reached >= Fit::Doubtful)
+    llvm::erase(Shapes, Triple{WarpSize, 1, 1});
   if (!llvm::is_contained(Uses.ThreadAxes, true) || Reached < Fit::Doubtful)
     confirm(Faults, scenario(From, {1, 1, 1}, true), Reached);
   for (const Triple Other : Shapes)

@@ -44,7 +44,7 @@ static void noteUnknowns(const Trace &Log, Outcome &Result) {
 Outcome Interpreter::run() {
   const std::vector<std::optional<Triple>> Blocks = chooseBlocks();
   for (const std::optional<Triple> &Index : Blocks)
-    if (!IsStopped && Steps < StepsPerRun / 4)
+    if (!IsStopped && spent() < StepsPerRun / 3)
       runBlock(Index);
   Result.IsFinished = !IsStopped || Result.Traps;
   if (CoversGrid && !IsStopped && Log.Blocks.size() == Blocks.size())
@@ -64,7 +64,7 @@ Outcome Interpreter::run() {
   for (Fault &Found : Result.Faults)
     Found.Under = static_cast<const Setting &>(Given);
   noteUnknowns(Log, Result);
-  Result.Steps = Steps + Facts.work() * StepsPerDecision;
+  Result.Steps = spent();
   return std::move(Result);
 }
 
@@ -113,7 +113,7 @@ void Interpreter::runBlock(std::optional<Triple> Index) {
   Now.Running = Always;
   Locals.clear();
   HoldsLock = false;
-  HurryAfter = Steps + StepsPerRun / 5;
+  HurryAfter = spent() + StepsPerRun / 4;
   LoopAllowance = Given.IsForBarriers ? 0 : StepsPerRun / 8;
 
   Frame Outermost{Given.Function, {0}};
@@ -237,8 +237,8 @@ uint64_t Interpreter::symbolFor(const void *Thing) {
 bool Interpreter::proceed() {
   constexpr unsigned StepsPerNode = 12, Deepest = 300;
   Steps += StepsPerNode;
-  IsStopped |= Steps + Facts.work() * StepsPerDecision > Given.MostSteps ||
-               Depth > Deepest || Facts.isExhausted();
+  IsStopped |=
+      spent() > Given.MostSteps || Depth > Deepest || Facts.isExhausted();
   if (IsStopped)
     Now.Running = Never;
   return !IsStopped;

@@ -76,6 +76,7 @@ private:
   Value threadNumbers() const;
   uint64_t symbolFor(const void *Thing);
   uint64_t freshSymbol() { return mix(Log.Blocks.size(), ++Symbols); }
+  uint64_t spent() const { return Steps + Facts.work() * StepsPerDecision; }
   bool proceed();
   void charge(const Value &Made);
   Place here(const Stmt *At) const { return {At, Current->Call}; }

@@ -6,12 +6,20 @@
 
 namespace cudatidy::device {
 
+/// The limit on work keeps each of the three within 21 bits.
+static uint64_t pack(uint64_t A, uint64_t B, uint64_t C = 0) {
+  return C << 42 | B << 21 | A;
+}
+
 Guard Logic::test(uint64_t Symbol, int64_t Bound, uint8_t Traits) {
+  if (isExhausted())
+    return Never;
   ++Work;
-  auto [Entry, IsNew] = KnownTests.try_emplace({Symbol, Bound, Traits});
+  auto [Entry, IsNew] = KnownTests.try_emplace(mix(mix(Symbol, Traits), Bound));
   if (IsNew) {
-    Tests.push_back({Symbol, Bound, Traits});
-    Entry->second = node(Tests.size() - 1, Never, Always);
+    Tests.push_back({Symbol, Bound, Traits, Guard(2 * Nodes.size())});
+    Entry->second = Tests.back().Alone;
+    Nodes.push_back({unsigned(Tests.size() - 1), Never, Always, Traits});
   }
   return Entry->second;
 }
@@ -19,10 +27,12 @@ Guard Logic::test(uint64_t Symbol, int64_t Bound, uint8_t Traits) {
 Guard Logic::node(unsigned Test, Guard IfFalse, Guard IfTrue) {
   if (IfFalse == IfTrue)
     return IfTrue;
+  if (IfFalse == Never && IfTrue == Always)
+    return Tests[Test].Alone;
   if (IfFalse & 1)
     return negate(node(Test, negate(IfFalse), negate(IfTrue)));
   auto [Entry, IsNew] =
-      KnownNodes.try_emplace({Test, IfFalse, IfTrue}, 2 * Nodes.size());
+      KnownNodes.try_emplace(pack(Test, IfFalse, IfTrue), 2 * Nodes.size());
   if (IsNew)
     Nodes.push_back({Test, IfFalse, IfTrue,
                      uint8_t(Tests[Test].Traits | Nodes[IfFalse / 2].Traits |
@@ -40,11 +50,18 @@ Guard Logic::follow(Guard G, unsigned Test, bool Outcome) const {
 Guard Logic::conjoin(Guard A, Guard B) {
   if (A == negate(B) || isExhausted())
     return Never;
-  const std::pair<Guard, Guard> Key = std::minmax(A, B);
+  if (topOf(A) < topOf(B))
+    std::swap(A, B);
+  const unsigned Top = topOf(A);
+  // Adding a new test to a path is by far the commonest case.
+  if (A / 2 == Tests[Top].Alone / 2 && topOf(B) < Top) {
+    ++Work;
+    return A & 1 ? node(Top, B, Never) : node(Top, Never, B);
+  }
+  const uint64_t Key = pack(A, B);
   if (const auto Entry = Conjoined.find(Key); Entry != Conjoined.end())
     return Entry->second;
   ++Work;
-  const unsigned Top = std::max(topOf(A), topOf(B));
   const Guard IfFalse = both(follow(A, Top, false), follow(B, Top, false));
   const Guard IfTrue = both(follow(A, Top, true), follow(B, Top, true));
   return Conjoined[Key] = node(Top, IfFalse, IfTrue);
@@ -66,7 +83,8 @@ Guard Logic::simplify(Guard G, Guard Given) {
     return G;
   if (G / 2 == Given / 2)
     return G == Given ? Always : Never;
-  if (const auto Entry = Simplified.find({G, Given}); Entry != Simplified.end())
+  if (const auto Entry = Simplified.find(pack(G, Given));
+      Entry != Simplified.end())
     return Entry->second;
   ++Work;
   const unsigned Top = std::max(topOf(G), topOf(Given));
@@ -80,7 +98,7 @@ Guard Logic::simplify(Guard G, Guard Given) {
     const Guard IfFalse = simplify(follow(G, Top, false), No);
     Result = node(Top, IfFalse, simplify(follow(G, Top, true), Yes));
   }
-  return Simplified[{G, Given}] = Result;
+  return Simplified[pack(G, Given)] = Result;
 }
 
 void Logic::assume(Guard G) {

@@ -71,12 +71,13 @@ public:
   bool isExhausted() const { return Work > MostWork; }
 
 private:
-  static constexpr uint64_t MostWork = 1'000'000;
+  static constexpr uint64_t MostWork = 900'000;
 
   struct Test {
     uint64_t Symbol;
     int64_t Bound;
     uint8_t Traits;
+    Guard Alone; ///< The condition that this test holds.
   };
   /// Later tests stand nearer the root, so adding one to a path is one step.
   struct Node {
@@ -96,9 +97,7 @@ private:
 
   std::vector<Test> Tests{Test{}};
   std::vector<Node> Nodes{Node{}};
-  llvm::DenseMap<std::tuple<uint64_t, int64_t, uint8_t>, Guard> KnownTests;
-  llvm::DenseMap<std::tuple<unsigned, Guard, Guard>, Guard> KnownNodes;
-  llvm::DenseMap<std::pair<Guard, Guard>, Guard> Conjoined, Simplified;
+  llvm::DenseMap<uint64_t, Guard> KnownTests, KnownNodes, Conjoined, Simplified;
   Guard Assumed = Always;
   uint64_t Work = 0;
 };

@@ -64,7 +64,7 @@ void Interpreter::executeLoop(const Stmt *S) {
     execute(Part);
   L.End.Locals = Locals.size();
   L.First = Now;
-  L.StepsBefore = Steps;
+  L.StepsBefore = spent();
   L.ExchangesBefore = Exchanges;
   L.AccessesBefore = Log.Accesses.size();
   L.SyncsBefore = Log.Syncs.size();
@@ -124,11 +124,11 @@ bool Interpreter::hasRunEnough(const Loop &L) const {
     return L.Rounds > *L.SkippedAt + LastRounds;
   if (L.DoubtfulRounds > FirstRounds)
     return true;
-  if (Steps > HurryAfter)
+  if (spent() > HurryAfter)
     return L.Rounds >= (L.Outline.HasBarrier ? FirstRounds : 1);
   if (L.Rounds < (L.Outline.Counters.empty() ? TreeDepth : FirstRounds))
     return false;
-  return Steps - L.StepsBefore > L.Allowance;
+  return spent() - L.StepsBefore > L.Allowance;
 }
 
 /// The counters that moved alike in the last two rounds, and by how much.
@@ -166,7 +166,7 @@ bool Interpreter::skipRounds(Loop &L) {
       L.Test ? asBinary(L.Test->IgnoreParenImpCasts()) : std::nullopt;
   if (L.SkippedAt || L.DoubtfulRounds || L.Outline.HasJump || !Bound ||
       !BinaryOperator::isRelationalOp(Bound->Operator) ||
-      L.Test->HasSideEffects(Context) || Steps > HurryAfter)
+      L.Test->HasSideEffects(Context) || spent() > HurryAfter)
     return false;
   const auto Counters = stepsOf(L);
   const Flow Start = Now;

@@ -9,7 +9,7 @@ namespace cudatidy::device {
 class Survey;
 
 /// A step is about one operation of one thread.
-constexpr uint64_t StepsPerRun = 16'000'000;
+constexpr uint64_t StepsPerRun = 12'000'000;
 
 struct Scenario : Setting {
   /// Stands in for every integer that the whole block reads from one address.
