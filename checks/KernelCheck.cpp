@@ -108,9 +108,9 @@ Finding KernelCheck::raceOf(const Fault &Found, const Analysis &Unit) {
   const Witness &Earlier = Found.Other, &Later = Found.Main;
   const bool InOneBlock = Earlier.Block == Later.Block;
   auto Name = InOneBlock ? threadOf : threadAndBlockOf;
-  StringRef Harm = "is written here by two {0}s with different values";
-  StringRef Hazard = "writes it here too, and {0} may come first or last "
-                     "(write after write)";
+  const char *Harm = "is written here by two {0}s with different values";
+  const char *Hazard = "writes it here too, and {0} may come first or last "
+                       "(write after write)";
   if (!Later.Writes) {
     Harm = "is read here while another {0} may still be writing it";
     Hazard = "writes it here, and {0} may read it too early (read after write)";
@@ -121,9 +121,9 @@ Finding KernelCheck::raceOf(const Fault &Found, const Analysis &Unit) {
   }
   Finding Made(placeOf(Later.At),
                elementOf(Found, Unit) + " " +
-                   formatv(Harm.data(), InOneBlock ? "thread" : "block"));
+                   formatv(Harm, InOneBlock ? "thread" : "block"));
   Made.note(placeOf(Earlier.At),
-            Name(Earlier) + " " + formatv(Hazard.data(), Name(Later)));
+            Name(Earlier) + " " + formatv(Hazard, Name(Later)));
   if (Earlier.Calls != Later.Calls)
     for (const Stmt *Call : Earlier.Calls)
       Made.note(placeOf(Call), "that access is reached from here");

@@ -171,6 +171,9 @@ Value Interpreter::callAtomic(DeviceOp Op, const Expr *At, Arguments Passed) {
   const Value Operand = inputOf(Passed.back());
   // Swapping in a constant takes a lock, as far as anyone can tell.
   HoldsLock |= Op == DeviceOp::AtomicSwap && Operand.constant().has_value();
+  // So may a ticket from a counter order the blocks.
+  Log.BlocksCooperate |= At != Discarded && Address.Region > 0 &&
+                         Log.Regions[Address.Region].In == Space::Global;
   const Taints Unwritten = Op == DeviceOp::Atomic
                                ? eitherTaint(taintUnwritten(Address, Type, At),
                                              peek(Address, Type).Tainted)

@@ -147,7 +147,7 @@ Value Interpreter::enter(const FunctionDecl *Definition, const Expr *At,
     return callUnknown(DeviceOp::Unmodelled, nullptr, At, Passed);
 
   const QualType Type = Definition->getReturnType();
-  const Value Returned = newLocal(Type);
+  Value Returned = newLocal(Type);
   Frame New{Definition, {unsigned(Locals.size())}, unsigned(Log.Calls.size())};
   Log.Calls.push_back(here(At));
   const auto *Last = dyn_cast_or_null<Expr>(LastStatement);
@@ -167,7 +167,7 @@ Value Interpreter::enter(const FunctionDecl *Definition, const Expr *At,
   runFrame(New);
   if (Type->isVoidType() || isAggregate(Type))
     return Returned;
-  const Value Made = peek(Returned, Type);
+  Value Made = peek(Returned, Type);
   // A template as written does not show that the call names an object.
   if (Type->isReferenceType() && !isPlace(At))
     return load(Made, Type->getPointeeType(), At);

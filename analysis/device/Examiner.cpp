@@ -124,7 +124,7 @@ void Examiner::examineBranches() {
     };
     if (!Seen || (!Seen->Traps && llvm::none_of(Seen->Faults, IsBranch)))
       return;
-    if (fitOf(*Seen) >= Fit::Doubtful)
+    if (fitOf(*Seen) >= Fit::Doubtful || Shape == Shapes.back())
       return keep(Seen->Faults, IsBranch);
   }
 }

@@ -233,6 +233,8 @@ private:
   std::vector<Parting> Partings;
   std::vector<Region> Locals;
   std::array<Value, 3> ThreadIndex;
+  /// The expression statement that was begun last.
+  const Expr *Discarded = nullptr;
   /// The statement with which the thread ends, if one is being executed.
   const Stmt *LastStatement = nullptr;
 

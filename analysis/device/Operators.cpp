@@ -74,7 +74,7 @@ Value Interpreter::evaluateBinary(const Expr *E, Binary Parts) {
 Value Interpreter::assign(const Expr *E, Binary Parts) {
   const QualType Type = typeOf(Parts.Left);
   Value Stored = value(Parts.Right);
-  const Value Address = address(Parts.Left);
+  Value Address = address(Parts.Left);
   if (isAggregate(Type)) {
     fill(Address, Type, Value::vague());
     return Address;

@@ -139,7 +139,7 @@ void RaceFinder::searchSpan(ArrayRef<unsigned> Indexes, bool BetweenBlocks) {
     Sizes |= Log.Accesses[Index].Size;
   CellSize = int64_t(Sizes & -Sizes);
 
-  auto Sweep = [&](auto InOrder, bool IsForward) {
+  auto Sweep = [&](const auto &InOrder, bool IsForward) {
     Links.clear();
     Newest.clear();
     for (const unsigned Index : InOrder) {

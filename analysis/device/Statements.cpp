@@ -23,8 +23,11 @@ void Interpreter::execute(const Stmt *S) {
 }
 
 void Interpreter::dispatch(const Stmt *S) {
-  if (const auto *E = dyn_cast<Expr>(S))
-    return (void)evaluate(E);
+  if (const auto *E = dyn_cast<Expr>(S)) {
+    Discarded = E->IgnoreImplicit()->IgnoreParenCasts();
+    evaluate(E);
+    return;
+  }
   switch (S->getStmtClass()) {
   case Stmt::CompoundStmtClass:
     return executeBlock(cast<CompoundStmt>(S));
