@@ -22,37 +22,50 @@ class KeepUserBodies : public ASTConsumer {
   }
 };
 
-/// clangd shows a finding in a header at its first note in the open file.
-class NoLintFilter : public ForwardingDiagnosticConsumer {
+/// The check that made \p Info if it is a finding in a header, or else "".
+StringRef checkInHeader(const Diagnostic &Info) {
+  // clang-tidy ends a message with its check's name in brackets.
+  const StringRef Format =
+      Info.getDiags()->getDiagnosticIDs()->getDescription(Info.getID());
+  const StringRef Check = Format.rsplit('[').second.rtrim(']');
+  return llvm::is_contained(checkNames(), Check) &&
+                 !Info.getSourceManager().isInMainFile(Info.getLocation())
+             ? Check
+             : "";
+}
+
+/// clangd moves a finding in a header to its first note in the open file. It
+/// neither reads the NOLINT at the real place nor says where that is.
+class HeaderFindings : public ForwardingDiagnosticConsumer {
 public:
-  explicit NoLintFilter(DiagnosticConsumer &Target)
-      : ForwardingDiagnosticConsumer(Target), Target(Target) {}
+  explicit HeaderFindings(DiagnosticsEngine &Engine)
+      : ForwardingDiagnosticConsumer(*Engine.getClient()), Engine(Engine),
+        Target(*Engine.getClient()) {}
 
   void HandleDiagnostic(DiagnosticsEngine::Level Level,
                         const Diagnostic &Info) override {
-    if (Level != DiagnosticsEngine::Note)
-      Dropping = isSuppressed(Level, Info);
-    if (!Dropping)
-      Target.HandleDiagnostic(Level, Info);
+    StringRef Check;
+    if (Level != DiagnosticsEngine::Note) {
+      Check = checkInHeader(Info);
+      SmallVector<tooling::Diagnostic, 0> Malformed;
+      Dropping = !Check.empty() &&
+                 Comments.shouldSuppress(Level, Info, Check, Malformed,
+                                         /*AllowIO=*/true,
+                                         /*EnableNoLintBlocks=*/true);
+    }
+    if (Dropping)
+      return;
+    Target.HandleDiagnostic(Level, Info);
+    if (!Check.empty())
+      Engine.Report(Info.getLocation(),
+                    Engine.getCustomDiagID(DiagnosticsEngine::Note,
+                                           "the fault is here, in a header"));
   }
 
   void EndSourceFile() override { Target.EndSourceFile(); }
 
 private:
-  bool isSuppressed(DiagnosticsEngine::Level Level, const Diagnostic &Info) {
-    // clang-tidy ends a message with its check's name in brackets.
-    const StringRef Check = Info.getDiags()
-                                ->getDiagnosticIDs()
-                                ->getDescription(Info.getID())
-                                .rsplit('[')
-                                .second.rtrim(']');
-    SmallVector<tooling::Diagnostic, 0> Malformed;
-    return llvm::is_contained(checkNames(), Check) &&
-           Comments.shouldSuppress(Level, Info, Check, Malformed,
-                                   /*AllowIO=*/true,
-                                   /*EnableNoLintBlocks=*/true);
-  }
-
+  DiagnosticsEngine &Engine;
   DiagnosticConsumer &Target;
   tidy::NoLintDirectiveHandler Comments;
   bool Dropping = false;
@@ -66,7 +79,7 @@ class HeadersAction : public PluginASTAction {
       return std::make_unique<KeepUserBodies>();
     if (DiagnosticsEngine &Engine = Compiler.getDiagnostics();
         !Engine.ownsClient())
-      Engine.setClient(new NoLintFilter(*Engine.getClient()));
+      Engine.setClient(new HeaderFindings(Engine));
     return std::make_unique<ASTConsumer>();
   }
 
