@@ -89,7 +89,7 @@ Result Analyser::run() {
   Parsed First = parseTarget(Targets.empty() ? "" : Targets[0], Invocation);
   keep(First, "");
   for (const std::string &Target : targetsThatShow(
-           std::move(First.Hidden), Targets, Invocation, Place.Skims))
+           std::move(First.Hidden), Targets, Invocation, Place.Files))
     keep(parseTarget(Target, Invocation),
          " (when compiled for " + Target + ")");
   return std::move(Found);
@@ -124,7 +124,7 @@ Outcome analyse(const project::Job &Job, const tidy::ClangTidyOptions &Options,
                 cache::Snapshot &Now) {
   const auto Files =
       llvm::makeIntrusiveRefCnt<cache::Recorder>(Now.files(), Cache.folder());
-  Workplace Place{Cache, Now, *Files, Skimmer(*Files)};
+  Workplace Place{Cache, Now, *Files};
   Result Found;
   if (std::string Obstacle = obstacleTo(Job, *Files); !Obstacle.empty())
     Found.Failures.push_back({Job.File, {Job.File}, std::move(Obstacle)});

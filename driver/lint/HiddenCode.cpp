@@ -17,7 +17,9 @@ class Sides {
 public:
   Sides(const Program &Code, ArrayRef<std::string> Wanted);
 
-  void addAt(SourceLocation Loc, HiddenCode &Hidden) const;
+  /// Outside all functions, code may matter to any kernel, and to the host if
+  /// \p HasHostCode.
+  void addAt(SourceLocation Loc, bool HasHostCode, HiddenCode &Hidden) const;
 
 private:
   struct Body {
@@ -52,6 +54,12 @@ Sides::Sides(const Program &Code, ArrayRef<std::string> Wanted)
     add(Function, Reached.contains(Function));
 }
 
+/// Clang adds marks of its own to lambdas and constexpr functions.
+template <typename Space> static bool isMarked(const FunctionDecl *Function) {
+  const auto *Mark = Function->getAttr<Space>();
+  return Mark && !Mark->isImplicit();
+}
+
 void Sides::add(const FunctionDecl *Function, bool IsReached) {
   const FunctionDecl *Outermost = Function;
   while (const auto *Outer = dyn_cast_or_null<FunctionDecl>(
@@ -61,43 +69,79 @@ void Sides::add(const FunctionDecl *Function, bool IsReached) {
       Sources.getExpansionRange(patternOf(Outermost)->getSourceRange());
   Body &Entry = Bodies[Range.getBegin()];
   Entry.End = Range.getEnd();
-  const auto *Marked = Function->getAttr<CUDADeviceAttr>();
+  const bool Device =
+      isMarked<CUDADeviceAttr>(Function) || isMarked<CUDAGlobalAttr>(Function);
   // A lambda with no mark runs where the function around it does.
-  if (!IsReached ||
-      (Outermost != Function && (!Marked || Marked->isImplicit())))
+  if (!IsReached || (Outermost != Function && !Device))
     return;
-  const bool Device = Marked || Function->hasAttr<CUDAGlobalAttr>();
-  Entry.Device |= Device;
-  Entry.Host |= !Device || Function->hasAttr<CUDAHostAttr>();
+  Entry.Device |= Device || Function->isConstexpr();
+  Entry.Host |= !Device || isMarked<CUDAHostAttr>(Function);
 }
 
-void Sides::addAt(SourceLocation Loc, HiddenCode &Hidden) const {
+void Sides::addAt(SourceLocation Loc, bool HasHostCode,
+                  HiddenCode &Hidden) const {
   auto Entry = Bodies.upper_bound(Loc);
   const bool InBody = Entry != Bodies.begin() && Loc < (--Entry)->second.End;
-  Hidden.RunsOnHost |= !InBody || Entry->second.Host;
+  Hidden.RunsOnHost |= InBody ? Entry->second.Host : HasHostCode;
   Hidden.RunsOnDevice |= !InBody || Entry->second.Device;
 }
 
-/// Calls \p Visit at the start of each stretch of code and at each `#include`,
-/// and with the name at each `#define`.
-static void
-forEachStretch(const std::string &Text,
-               llvm::function_ref<void(unsigned, StringRef)> Visit) {
-  const std::vector<nvcc::RawToken> Tokens = nvcc::rawTokens(Text);
-  bool InCode = false;
-  for (size_t I = 0; I < Tokens.size(); ++I) {
-    if (!Tokens[I].StartsLine)
-      continue;
-    const auto Offset =
-        static_cast<unsigned>(Tokens[I].Text.data() - Text.data());
-    const bool WasInCode = std::exchange(InCode, Tokens[I].Kind != tok::hash);
-    const StringRef Directive =
-        !InCode && I + 2 < Tokens.size() ? Tokens[I + 1].Text : "";
-    if ((InCode && !WasInCode) || Directive == "include")
-      Visit(Offset, "");
-    else if (Directive == "define")
-      Visit(Offset, Tokens[I + 2].Text);
+using Tokens = ArrayRef<nvcc::RawToken>;
+
+/// Takes one directive, or all the code up to the next one, off \p Rest.
+static Tokens takeStretch(Tokens &Rest) {
+  const bool IsDirective = Rest.front().Kind == tok::hash;
+  const size_t Size = 1 + Rest.drop_front()
+                              .take_until([&](const nvcc::RawToken &Token) {
+                                return Token.StartsLine &&
+                                       (IsDirective || Token.Kind == tok::hash);
+                              })
+                              .size();
+  return std::exchange(Rest, Rest.drop_front(Size)).take_front(Size);
+}
+
+/// Whether \p Code, outside any function, defines one that runs on the host.
+static bool definesHostFunction(Tokens Code) {
+  bool ForDevice = false, ForHost = false, HasParameters = false;
+  int Depth = 0;
+  for (const nvcc::RawToken &Token : Code) {
+    ForDevice |= Token.Text == "__device__" || Token.Text == "__global__";
+    ForHost |= Token.Text == "__host__";
+    HasParameters |= Token.Kind == tok::r_paren;
+    if (Depth == 0 && Token.Kind == tok::l_brace && HasParameters &&
+        (ForHost || !ForDevice))
+      return true;
+    // Only the braces of a function count, so that a class is looked into.
+    if (Token.Kind == tok::l_brace && HasParameters)
+      ++Depth;
+    else if (Token.Kind == tok::r_brace && Depth > 0)
+      --Depth;
+    if (Depth == 0 && (Token.Kind == tok::semi || Token.Kind == tok::r_brace))
+      ForDevice = ForHost = HasParameters = false;
   }
+  return false;
+}
+
+/// Whether \p Body holds nothing but marks such as `__restrict__`.
+static bool isOnlyMarks(Tokens Body) {
+  return llvm::all_of(Body, [](const nvcc::RawToken &Token) {
+    return Token.Text.starts_with("__") || Token.Text == "inline";
+  });
+}
+
+static void addSidesOf(Tokens Stretch, SourceLocation Loc, const Sides &Where,
+                       const Outline &Seen, HiddenCode &Hidden) {
+  if (Stretch.front().Kind != tok::hash)
+    return Where.addAt(Loc, definesHostFunction(Stretch), Hidden);
+  const StringRef Directive = Stretch.size() > 2 ? Stretch[1].Text : "";
+  if (Directive == "include")
+    return Where.addAt(Loc, true, Hidden);
+  if (Directive != "define" || isOnlyMarks(Stretch.drop_front(3)))
+    return;
+  if (const auto Uses = Seen.Expansions.find(Stretch[2].Text);
+      Uses != Seen.Expansions.end())
+    for (const SourceLocation Use : Uses->second)
+      Where.addAt(Use, false, Hidden);
 }
 
 std::vector<HiddenCode> findHiddenCode(const Program &Code, const Outline &Seen,
@@ -113,23 +157,22 @@ std::vector<HiddenCode> findHiddenCode(const Program &Code, const Outline &Seen,
     const SourceLocation Start = Sources.getLocForStartOfFile(File.First);
     if (File.Skipped.empty() || !Code.isUserCode(Start))
       continue;
-    const StringRef Text = Sources.getBufferData(File.First);
-    for (const auto &Range : std::set(File.Skipped.begin(), File.Skipped.end()))
-      forEachStretch(
-          Text.slice(Range.first, Range.second).str(),
-          [&, &Name = Name, &File = File](unsigned Offset, StringRef Macro) {
-            HiddenCode Hidden{Name.str(), Range.first + Offset};
-            Hidden.Line = Sources.getLineNumber(File.First, Hidden.Offset);
-            if (Macro.empty())
-              Where.addAt(Start.getLocWithOffset(Hidden.Offset), Hidden);
-            else if (const auto Uses = Seen.Expansions.find(Macro);
-                     Uses != Seen.Expansions.end())
-              for (const SourceLocation Use : Uses->second)
-                Where.addAt(Use, Hidden);
-            if ((Hidden.RunsOnHost || Hidden.RunsOnDevice) &&
-                !File.shows(Hidden.Offset))
-              Found.push_back(std::move(Hidden));
-          });
+    for (const auto &[Begin, End] :
+         std::set(File.Skipped.begin(), File.Skipped.end())) {
+      const std::string Text(
+          Sources.getBufferData(File.First).slice(Begin, End));
+      const std::vector<nvcc::RawToken> All = nvcc::rawTokens(Text);
+      for (Tokens Rest = All; !Rest.empty();) {
+        const int Offset =
+            static_cast<int>(Rest[0].Text.data() - Text.data() + Begin);
+        HiddenCode Hidden{Name.str(), static_cast<unsigned>(Offset),
+                          Sources.getLineNumber(File.First, Offset)};
+        addSidesOf(takeStretch(Rest), Start.getLocWithOffset(Offset), Where,
+                   Seen, Hidden);
+        if ((Hidden.RunsOnHost || Hidden.RunsOnDevice) && !File.shows(Offset))
+          Found.push_back(std::move(Hidden));
+      }
+    }
   }
   return Found;
 }
@@ -155,7 +198,7 @@ static CompilerInvocation pretending(StringRef Target, StringRef Real,
 std::vector<std::string> targetsThatShow(std::vector<HiddenCode> Hidden,
                                          ArrayRef<std::string> Targets,
                                          const CompilerInvocation &Invocation,
-                                         Skimmer &Skims) {
+                                         cache::Recorder &Files) {
   std::vector<llvm::BitVector> Shown(Targets.size(),
                                      llvm::BitVector(Hidden.size()));
   for (size_t T = 1; T < Targets.size(); ++T) {
@@ -164,8 +207,8 @@ std::vector<std::string> targetsThatShow(std::vector<HiddenCode> Hidden,
                           : &HiddenCode::RunsOnDevice;
     if (llvm::none_of(Hidden, std::mem_fn(Runs)))
       continue;
-    Outline Seen = Skims.skim(pretending(Targets[T], Targets[0], Invocation),
-                              /*EnterSystem=*/true);
+    Outline Seen = skim(pretending(Targets[T], Targets[0], Invocation),
+                        /*EnterSystem=*/true, Files);
     for (const auto &[I, Each] : llvm::enumerate(Hidden))
       Shown[T][I] = Each.*Runs && Seen.Files[Each.File].shows(Each.Offset);
   }

@@ -11,13 +11,14 @@
 #include "clang/Lex/PreprocessorOptions.h"
 #include "clang/Serialization/ASTWriter.h"
 #include "llvm/ADT/StringExtras.h"
+#include <set>
 
 using namespace clang;
 
 namespace cudatidy::lint {
 
 template <typename Archive> void fields(Archive &Pass, Layer::Macro &M) {
-  Pass(M.Name, M.Header);
+  Pass(M.Name, M.Begun);
 }
 template <typename Archive> void fields(Archive &Pass, Layer &L) {
   Pass(L.Path, L.Headers, L.Defined, L.Tested, L.Spelled, L.Inputs);
@@ -35,16 +36,26 @@ void startFrom(StringRef Path, CompilerInvocation &Invocation) {
   llvm::erase_if(Options.Includes, isPrelude);
 }
 
-/// \p Invocation without what is particular to one file of the user's.
-static CompilerInvocation sharedPartOf(CompilerInvocation Invocation) {
+static StringRef nameOf(StringRef Definition) {
+  return Definition.substr(0, Definition.find_first_of("=("));
+}
+
+/// \p Invocation without what is particular to one file of the user's. Of the
+/// command line's macros it keeps those in \p Steering.
+static CompilerInvocation sharedPartOf(CompilerInvocation Invocation,
+                                       const llvm::StringSet<> &Steering) {
+  std::set<std::string> Searched;
   llvm::erase_if(Invocation.getHeaderSearchOpts().UserEntries,
-                 [](const HeaderSearchOptions::Entry &Folder) {
-                   return Folder.Group == frontend::Quoted ||
-                          Folder.Group == frontend::Angled;
+                 [&](const HeaderSearchOptions::Entry &Folder) {
+                   return Folder.Group <= frontend::Angled ||
+                          !Searched.insert(Folder.Path).second;
                  });
   PreprocessorOptions &Preprocessing = Invocation.getPreprocessorOpts();
   llvm::erase_if(Preprocessing.Includes, std::not_fn(isPrelude));
   Preprocessing.MacroIncludes.clear();
+  llvm::erase_if(Preprocessing.Macros, [&](const auto &Macro) {
+    return !Steering.contains(nameOf(Macro.first));
+  });
   Invocation.getLangOpts().CUID.clear();
   Invocation.getLangOpts().PCHInstantiateTemplates = true;
   CodeGenOptions &Generation = Invocation.getCodeGenOpts();
@@ -83,8 +94,7 @@ static std::vector<Layer::Macro>
 macrosOf(const llvm::StringMap<unsigned> &Names) {
   std::vector<Layer::Macro> Macros;
   for (const auto &[Name, Begun] : Names)
-    if (Begun > 0)
-      Macros.push_back({Name.str(), Begun - 1});
+    Macros.push_back({Name.str(), Begun});
   return Macros;
 }
 
@@ -124,10 +134,9 @@ static Layer build(ArrayRef<std::string> Headers, CompilerInvocation Invocation,
   return Built;
 }
 
-Layer layerOf(ArrayRef<std::string> Headers,
-              const CompilerInvocation &Invocation, const cache::Store &Cache,
-              cache::Snapshot &Now) {
-  const CompilerInvocation Shared = sharedPartOf(Invocation);
+static Layer findOrBuild(ArrayRef<std::string> Headers,
+                         const CompilerInvocation &Shared,
+                         const cache::Store &Cache, cache::Snapshot &Now) {
   std::vector<std::string> Parts = Shared.getCC1CommandLine();
   llvm::append_range(Parts, Headers);
   const std::string Key = cache::keyOf(Parts);
@@ -144,6 +153,34 @@ Layer layerOf(ArrayRef<std::string> Headers,
         Found = build(Headers, Shared, Key, Cache);
     });
   return std::move(Found).value_or(Layer());
+}
+
+Layer layerOf(ArrayRef<std::string> Headers,
+              const CompilerInvocation &Invocation, const cache::Store &Cache,
+              cache::Snapshot &Now) {
+  // Each target of a build has macros of its own, which few headers look at. So
+  // the first try has only those whose names mark them as the platform's.
+  llvm::StringSet<> Given, Steering;
+  for (const auto &Macro : Invocation.getPreprocessorOpts().Macros) {
+    const StringRef Name = nameOf(Macro.first);
+    Given.insert(Name);
+    if (Name.starts_with("_") || Name.starts_with("CUDA_API") ||
+        Name == "NDEBUG")
+      Steering.insert(Name);
+  }
+  while (true) {
+    Layer Found =
+        findOrBuild(Headers, sharedPartOf(Invocation, Steering), Cache, Now);
+    const size_t Before = Steering.size();
+    for (const Layer::Macro &Macro :
+         llvm::concat<const Layer::Macro>(Found.Tested, Found.Defined))
+      if (Given.contains(Macro.Name))
+        Steering.insert(Macro.Name);
+    if (Found.Path.empty())
+      Steering = Given;
+    if (Steering.size() == Before)
+      return Found;
+  }
 }
 
 } // namespace cudatidy::lint

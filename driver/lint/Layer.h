@@ -8,10 +8,11 @@
 namespace cudatidy::lint {
 
 struct Layer {
-  /// A macro, and which of Headers first defined or tested it.
+  /// A macro, and how many of Headers had begun when it was first defined or
+  /// tested.
   struct Macro {
     std::string Name;
-    unsigned Header = 0;
+    unsigned Begun = 0;
   };
 
   std::string Path; ///< Empty if the headers do not compile by themselves.

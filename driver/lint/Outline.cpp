@@ -5,7 +5,6 @@
 #include "clang/AST/ASTConsumer.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Lex/Preprocessor.h"
-#include "llvm/Support/xxhash.h"
 
 using namespace clang;
 
@@ -38,8 +37,13 @@ public:
                           StringRef, StringRef, const Module *, bool,
                           SrcMgr::CharacteristicKind Kind) override {
     Out.Spelled.insert(Name);
-    if (File && isSystem(Kind) && isIn(Part::Users, Loc) &&
-        Included.insert(Name).second)
+    if (!File || !isSystem(Kind) || !isIn(Part::Users, Loc))
+      return;
+    // Most of the cost of each of these, and all that they have in common.
+    if ((Name == "iostream" || Name == "fstream" || Name == "sstream") &&
+        Watched == Part::Users && Included.insert(StreamCore).second)
+      Out.Includes.push_back({StreamCore.str(), ""});
+    if (Included.insert(Name).second)
       Out.Includes.push_back({Name.str(), File->getName().str()});
   }
 
@@ -130,11 +134,12 @@ void recordOutline(Preprocessor &PP, Part Watched, Outline &Out) {
   PP.addPPCallbacks(std::make_unique<Watcher>(PP, Watched, Out));
 }
 
+namespace {
+
 /// An action on the tree, as only those load a precompiled header's macros.
-class Skimmer::Action : public ASTFrontendAction, DependencyDirectivesGetter {
+class Skim : public ASTFrontendAction, DependencyDirectivesGetter {
 public:
-  Action(Skimmer &Owner, bool EnterSystem)
-      : Owner(Owner), EnterSystem(EnterSystem) {}
+  explicit Skim(bool EnterSystem) : EnterSystem(EnterSystem) {}
 
   Outline Out;
 
@@ -148,7 +153,9 @@ private:
 
   void ExecuteAction() override {
     Preprocessor &PP = getCompilerInstance().getPreprocessor();
-    PP.setDependencyDirectivesGetter(*this);
+    if (!EnterSystem)
+      PP.setDependencyDirectivesGetter(*this);
+    PP.SetMacroExpansionOnlyInDirectives();
     recordOutline(PP, Part::Users, Out);
     PP.IgnorePragmas();
     PP.EnterMainSourceFile();
@@ -159,38 +166,27 @@ private:
     return nullptr;
   }
 
+  /// Stands in for the text of each system header with no directive at all.
   std::optional<ArrayRef<Directive>> operator()(FileEntryRef File) override {
     static const Directive End(dependency_directives_scan::pp_eof, {});
-    if (!EnterSystem && llvm::any_of(Out.Includes, [&](const auto &Include) {
+    if (llvm::none_of(Out.Includes, [&](const Outline::Include &Include) {
           return Include.Path == File.getName();
         }))
-      return ArrayRef(End);
-    const auto Text =
-        getCompilerInstance().getSourceManager().getMemoryBufferForFileOrNone(
-            File);
-    if (!Text)
       return std::nullopt;
-    // By content, since the file may have been saved since the last skim.
-    const auto [Entry, IsNew] = Owner.Known.try_emplace(
-        std::to_string(llvm::xxh3_64bits(Text->getBuffer())));
-    Scanned &Scan = Entry->second;
-    if (IsNew)
-      Scan.Failed = scanSourceForDependencyDirectives(
-          Text->getBuffer(), Scan.Tokens, Scan.Directives);
-    if (Scan.Failed)
-      return std::nullopt;
-    return Scan.Directives;
+    return ArrayRef(End);
   }
 
-  Skimmer &Owner;
   bool EnterSystem;
 };
 
-Outline Skimmer::skim(const CompilerInvocation &Invocation, bool EnterSystem) {
-  Action Skim(*this, EnterSystem);
+} // namespace
+
+Outline skim(const CompilerInvocation &Invocation, bool EnterSystem,
+             cache::Recorder &Files) {
+  Skim Action(EnterSystem);
   Errors Ignored;
-  execute(Invocation, Skim, Files, Ignored);
-  return std::move(Skim.Out);
+  execute(Invocation, Action, Files, Ignored);
+  return std::move(Action.Out);
 }
 
 } // namespace cudatidy::lint

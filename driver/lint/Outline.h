@@ -4,10 +4,12 @@
 #pragma once
 
 #include "driver/lint/Frontend.h"
-#include "clang/Lex/DependencyDirectivesScanner.h"
 #include "llvm/ADT/StringSet.h"
 
 namespace cudatidy::lint {
+
+/// Counts as included just before the first header of C++ streams.
+inline constexpr llvm::StringLiteral StreamCore = "istream";
 
 struct Outline {
   struct Include {
@@ -44,25 +46,9 @@ enum class Part { Users, System };
 /// Fills \p Out while \p PP runs.
 void recordOutline(clang::Preprocessor &PP, Part Watched, Outline &Out);
 
-/// Gets outlines in a few milliseconds, by running only the directives.
-class Skimmer {
-public:
-  explicit Skimmer(cache::Recorder &Files) : Files(Files) {}
-
-  /// Without \p EnterSystem, system headers count as empty.
-  Outline skim(const clang::CompilerInvocation &Invocation, bool EnterSystem);
-
-private:
-  class Action;
-  struct Scanned {
-    llvm::SmallVector<clang::dependency_directives_scan::Token, 0> Tokens;
-    llvm::SmallVector<clang::dependency_directives_scan::Directive, 0>
-        Directives;
-    bool Failed = false;
-  };
-
-  cache::Recorder &Files;
-  llvm::StringMap<Scanned> Known;
-};
+/// Gets the outline of the user's part in a few milliseconds, with no parse.
+/// Without \p EnterSystem, system headers count as empty.
+Outline skim(const clang::CompilerInvocation &Invocation, bool EnterSystem,
+             cache::Recorder &Files);
 
 } // namespace cudatidy::lint

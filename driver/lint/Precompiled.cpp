@@ -8,8 +8,13 @@ using namespace clang;
 
 namespace cudatidy::lint {
 
-static bool isStandardCxx(StringRef Name) {
-  return Name.find_first_of("./") == StringRef::npos;
+enum class Tier { Streams, Libraries, Standard };
+
+static Tier tierOf(StringRef Name) {
+  if (Name == StreamCore)
+    return Tier::Streams;
+  return Name.find_first_of("./") == StringRef::npos ? Tier::Standard
+                                                     : Tier::Libraries;
 }
 
 /// The C library's headers are quick to parse, are steered by macros, and come
@@ -28,7 +33,7 @@ Precompiled::Precompiled(const CompilerInvocation &Plain, Workplace &Place)
     : Plain(Plain), Place(Place) {
   if (Plain.getLangOpts().CUDA && !addLayer({}))
     return;
-  const Outline Users = Place.Skims.skim(invocation(), /*EnterSystem=*/false);
+  const Outline Users = skim(invocation(), /*EnterSystem=*/false, Place.Files);
   for (const Outline::Include &Include : Users.Includes)
     if (isWorthMoving(Include))
       Moved.push_back(Include.Name);
@@ -80,16 +85,16 @@ bool Precompiled::addLayer(ArrayRef<std::string> Headers) {
 }
 
 void Precompiled::addMovedHeaders() {
-  for (const bool Standard : {false, true}) {
+  for (const Tier Next : {Tier::Streams, Tier::Libraries, Tier::Standard}) {
     std::vector<std::string> Headers;
     for (const std::string &Name : Moved)
-      if (isStandardCxx(Name) == Standard &&
+      if (tierOf(Name) == Next &&
           llvm::none_of(Layers, [&](const Layer &Below) {
             return llvm::binary_search(Below.Spelled, Name);
           }))
         Headers.push_back(Name);
     // Only the standard promises that order does not matter.
-    if (Standard)
+    if (Next == Tier::Standard)
       llvm::sort(Headers);
     if (!Headers.empty())
       addLayer(Headers);
@@ -115,8 +120,9 @@ static void findMisplaced(const Layer &Moved, const Outline &Users,
                                      {&Moved.Tested, &Users.Defined}})
     for (const Layer::Macro &Macro : *Theirs)
       if (const auto Touched = Ours->find(Macro.Name);
-          Touched != Ours->end() && Touched->second <= Position[Macro.Header])
-        Misplaced.insert(Moved.Headers[Macro.Header]);
+          Macro.Begun > 0 && Touched != Ours->end() &&
+          Touched->second <= Position[Macro.Begun - 1])
+        Misplaced.insert(Moved.Headers[Macro.Begun - 1]);
 }
 
 bool Precompiled::takeOutMisplaced(const Outline &Users) {

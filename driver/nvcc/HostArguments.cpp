@@ -4,6 +4,7 @@
 // each new option that Clang refuses, or that loads code.
 
 #include "driver/nvcc/HostArguments.h"
+#include "driver/nvcc/Tree.h"
 #include "clang/Basic/LangStandard.h"
 #include "clang/Options/Options.h"
 #include "llvm/ADT/StringExtras.h"
@@ -131,6 +132,9 @@ HostArguments readHostArguments(ArrayRef<std::string> Args,
     Arg->render(Parsed, Rendered);
     if (isAnyOf(*Arg, FolderOptions)) {
       Out.IncludeFolders.push_back(absolutePath(Arg->getValue(), Directory));
+      // One spelling of the toolkit's folder lets files share their headers.
+      if (Arg->getOption().matches(OPT_isystem))
+        Out.IncludeFolders.back() = realPath(Out.IncludeFolders.back());
       append_values(Out.Kept, Arg->getOption().getPrefixedName().str(),
                     Out.IncludeFolders.back());
     } else if (isAnyOf(*Arg, PlainOptions)) {

@@ -99,12 +99,17 @@ void Respeller::assembly(Tokens From) {
   }
 }
 
+/// Every header passes through here, and StringRef::find is many times slower.
+static bool has(StringRef Text, StringRef Part) {
+  return memmem(Text.data(), Text.size(), Part.data(), Part.size()) != nullptr;
+}
+
 /// A file that names Clang knows what to do under it. Any other takes
 /// `__NVCC__` to mean that it is compiled as CUDA. Defining the macro would
 /// mislead the libraries of the first kind.
 static bool mistakesClang(StringRef Text) {
-  return Text.contains("__NVCC__") && !Text.contains("__clang__") &&
-         !Text.contains("__CUDA__");
+  return has(Text, "__NVCC__") && !has(Text, "__clang__") &&
+         !has(Text, "__CUDA__");
 }
 
 std::string Respeller::run() {
@@ -124,8 +129,9 @@ std::string Respeller::run() {
 }
 
 std::optional<std::string> respellSource(StringRef Text) {
-  if (!Text.contains("asm") && !Text.contains("< <") && !Text.contains("> >") &&
-      !mistakesClang(Text))
+  const bool SpacedLaunch =
+      has(Text, "< <") || (has(Text, "<<<") && has(Text, "> >"));
+  if (!SpacedLaunch && !has(Text, "asm") && !mistakesClang(Text))
     return std::nullopt;
   std::string Respelled = Respeller(Text).run();
   if (Respelled == Text)
