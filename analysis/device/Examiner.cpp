@@ -19,6 +19,14 @@ static bool isSame(const Fault &A, const Fault &B) {
   return At(A.Main) == At(B.Main);
 }
 
+/// Under another guess, an access may race with another partner.
+static bool bearsOut(const Fault &Again, const Fault &Seen) {
+  return isSame(Again, Seen) ||
+         (Again.Kind == FaultKind::SharedRace && Seen.Kind == Again.Kind &&
+          Again.Object == Seen.Object &&
+          (Again.Main.At == Seen.Main.At || Again.Other.At == Seen.Other.At));
+}
+
 /// Whether \p Seen is about which threads come to a place.
 static bool isAboutPresence(const Fault &Seen) {
   return Seen.Kind <= FaultKind::HarmfulExit ||
@@ -81,8 +89,9 @@ void Examiner::confirm(std::vector<Fault> &Faults, const Scenario &Other,
   if (fitOf(*Seen) < Needed)
     return;
   llvm::erase_if(Faults, [&](const Fault &Each) {
-    return llvm::none_of(
-        Seen->Faults, [&](const Fault &Again) { return isSame(Each, Again); });
+    return llvm::none_of(Seen->Faults, [&](const Fault &Again) {
+      return bearsOut(Again, Each);
+    });
   });
 }
 

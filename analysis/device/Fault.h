@@ -81,9 +81,10 @@ struct Fault {
   const NamedDecl *Object = nullptr;
   std::string Element;
   int64_t Amount = 0;
-  /// For a race, the last barrier before it: races after one barrier on one
-  /// object have one cause.
+  /// For a race: the last barrier before it, and the numbers of its two
+  /// accesses in the run. They tell whether two races have one cause.
   const Stmt *Since = nullptr;
+  unsigned Begin = 0, End = 0;
   /// The two threads are in one warp.
   bool IsWithinWarp = false;
   /// Other parts of the object were written before this one is read.

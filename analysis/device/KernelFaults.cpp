@@ -38,6 +38,18 @@ static bool isRace(const Fault &Found) {
          Found.Kind == FaultKind::GlobalRace;
 }
 
+/// Whether one barrier, or one change of mind about warps, may end both races.
+static bool haveOneCure(const Fault &A, const Fault &B) {
+  const bool InOneRun = A.Under.Function == B.Under.Function &&
+                        A.Under.From == B.Under.From &&
+                        A.Under.Sample == B.Under.Sample && A.End && B.End;
+  if (InOneRun && A.Begin <= B.End && B.Begin <= A.End)
+    return true;
+  return placeOf(A.Since) == placeOf(B.Since) &&
+         (!InOneRun || (A.IsWithinWarp && B.IsWithinWarp &&
+                        A.Kind == FaultKind::SharedRace));
+}
+
 /// Whether \p Cause accounts for \p Effect. Places are compared, not nodes,
 /// because the two may be in different instances of a template.
 static bool explains(const Fault &Cause, const Fault &Effect) {
@@ -57,7 +69,7 @@ static bool explains(const Fault &Cause, const Fault &Effect) {
   switch (Effect.Kind) {
   case FaultKind::SharedRace:
   case FaultKind::GlobalRace:
-    return SameObject && placeOf(Cause.Since) == placeOf(Effect.Since);
+    return SameObject && haveOneCure(Cause, Effect);
   case FaultKind::UninitializedRead:
     return SameObject;
   case FaultKind::OutOfBounds:

@@ -188,7 +188,7 @@ void RaceFinder::link(Touch Writer, int &Head) {
 /// A read at an index from data may hit any element of the array that it starts
 /// from. It races if others write the first few, whatever the data are.
 void RaceFinder::probeWithData(unsigned Index) {
-  constexpr int64_t Probes = 3;
+  constexpr int64_t FewestProbes = 3, MostProbes = 17;
   const Access &Made = Log.Accesses[Index];
   if (Made.Address.isKnown())
     return;
@@ -207,8 +207,11 @@ void RaceFinder::probeWithData(unsigned Index) {
   if (!Reader)
     return;
   const Term Start = Made.Address.Terms[Reader->Thread];
-  SmallVector<int, Probes> Heads;
-  for (int64_t Step = 0; Step < Probes; ++Step) {
+  SmallVector<int> Heads;
+  bool SawOther = false;
+  // The first few elements may all be in one wide store of the reader's own.
+  for (int64_t Step = 0; Step < (SawOther ? FewestProbes : MostProbes);
+       ++Step) {
     const int64_t Offset = Start.Number + Step * Made.Address.Multiple;
     const auto Entry = Newest.find(keyOf(Start.Symbol, Offset / CellSize));
     if (Entry == Newest.end())
@@ -217,6 +220,7 @@ void RaceFinder::probeWithData(unsigned Index) {
     if (Facts.has(Log.Accesses[Writer.Index].Running[Writer.Thread],
                   Logic::OnData))
       return;
+    SawOther |= Writer.Thread != Reader->Thread;
     Heads.push_back(Entry->second);
   }
   for (const int Head : Heads)
@@ -349,6 +353,8 @@ void RaceFinder::report(Touch First, Touch Second) {
                                               : B.Address.Terms[Second.Thread]);
   if (IsBetweenBlocks)
     return;
+  Race.Begin = First.Index;
+  Race.End = Second.Index;
   Race.IsWithinWarp = First.Thread / WarpSize == Second.Thread / WarpSize;
   for (const Sync &Made : ArrayRef(Log.Syncs).take_front(A.Syncs))
     if (Made.Width == Sync::WholeBlock && isa<Expr>(Made.At))
