@@ -5,6 +5,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/driver/(nvcc/[^/]*|Main\\.cpp)$")
 add_library(cudaTidyDriver STATIC ${sources})
 cuda_tidy_target(cudaTidyDriver)
+include(report/Pages.cmake)
 target_link_libraries(cudaTidyDriver PUBLIC
   $<TARGET_FILE:clangTidy> clang-cpp LLVM)
 

@@ -1,39 +1,61 @@
 // The cuda-tidy command.
 
-#include "driver/lint/Run.h"
+#include "driver/CheckNames.h"
+#include "driver/Session.h"
+#include "driver/nvcc/Installation.h"
 #include "driver/project/Export.h"
-#include "driver/project/Options.h"
-#include "driver/report/Text.h"
+#include "driver/report/Escape.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 using namespace cudatidy;
+using namespace cudatidy::driver;
 
-enum ExitStatus { Clean, Findings, Incomplete };
+static Expected<ExitStatus> cleanUnless(Error Failed) {
+  if (Failed)
+    return Failed;
+  return Clean;
+}
 
-static cl::list<std::string> Paths(cl::Positional,
-                                   cl::desc("[PATH...] [-- FLAGS]"),
-                                   cl::cat(project::optionCategory()));
-
-int main(int Argc, const char **Argv) {
-  const char **End = Argv + Argc;
-  const char **Dashes = std::find(Argv, End, StringRef("--"));
-  std::optional<std::vector<std::string>> Flags;
-  if (Dashes != End)
-    Flags.emplace(Dashes + 1, End);
-  cl::HideUnrelatedOptions(project::optionCategory());
-  if (!cl::ParseCommandLineOptions(static_cast<int>(Dashes - Argv), Argv,
-                                   "Finds faults in CUDA code.\n", &errs()))
-    return Incomplete;
-
-  const ExitOnError OrExit("cuda-tidy: error: ", Incomplete);
-  const auto Jobs = OrExit(project::findJobs(Paths, Flags));
-  if (project::exportRequested()) {
-    OrExit(project::exportDatabase(Jobs));
+static Expected<ExitStatus> carryOut(const Request &Asked) {
+  outs().enable_colors(Asked.Colour);
+  if (Asked.PrintModulePath) {
+    outs() << sys::path::parent_path(
+                  sys::path::parent_path(nvcc::programPath()))
+           << "/lib/libCudaTidyModule.so\n";
     return Clean;
   }
-  const lint::Result Found = OrExit(lint::runJobs(Jobs)).Merged;
-  report::printText(Found, outs());
-  if (!Found.Failures.empty())
+  if (!Asked.Explain.empty())
+    return cleanUnless(explainCheck(Asked.Explain, outs()));
+  if (Error Failed = verifyGlobs(Asked.Checks))
+    return Failed;
+  if (Asked.ListChecks)
+    return cleanUnless(
+        listChecks(Asked.Paths.empty() ? "." : Asked.Paths.front(), outs()));
+  if (Asked.Merge)
+    return mergeRuns(Asked);
+
+  auto Jobs = project::findJobs(Asked.Paths, Asked.Flags);
+  if (!Jobs)
+    return Jobs.takeError();
+  if (project::exportRequested())
+    return cleanUnless(project::exportDatabase(*Jobs));
+  if (Error Failed = verifyConfiguration(*Jobs))
+    return Failed;
+  return lintJobs(Asked, std::move(*Jobs));
+}
+
+int main(int Argc, const char **Argv) {
+  Expected<Request> Asked = parseCommandLine({Argv, Argv + Argc});
+  Expected<ExitStatus> Status = Asked ? carryOut(*Asked) : Asked.takeError();
+  if (!Status) {
+    report::tell("error", toString(Status.takeError()));
     return Incomplete;
-  return Found.Findings.empty() ? Clean : Findings;
+  }
+  outs().flush();
+  if (!outs().has_error())
+    return *Status;
+  report::tell("error", "cannot write the output: " + outs().error().message());
+  outs().clear_error();
+  return Incomplete;
 }

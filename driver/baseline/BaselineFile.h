@@ -1,0 +1,29 @@
+// The baseline as users keep it. Every later release must read this format.
+//
+//   # cuda-tidy baseline 1
+//   FILE <tab> CHECK <tab> FUNCTION <tab> CODE <tab> BEFORE.AFTER
+//   FILE <tab> not-analysed
+//
+// The lines are sorted and stand alone, with no line numbers and no totals, so
+// that branches merge. `\xNN` stands for a byte. Later `#` lines are comments.
+
+#pragma once
+
+#include "driver/baseline/Baseline.h"
+
+namespace cudatidy::baseline {
+
+/// In these two, the files' names are taken as they stand.
+std::string format(const Baseline &Known);
+llvm::Expected<Baseline> parse(llvm::StringRef Text);
+
+llvm::Expected<Baseline> load(llvm::StringRef Path,
+                              const report::Workspace &Files);
+
+/// Fails if \p Path is some other file, which a mistyped command would destroy.
+llvm::Error checkReplaceable(llvm::StringRef Path);
+
+llvm::Error save(Baseline Known, llvm::StringRef Path,
+                 const report::Workspace &Files);
+
+} // namespace cudatidy::baseline

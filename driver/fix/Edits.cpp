@@ -1,0 +1,50 @@
+// Decides which edits collide.
+
+#include "driver/fix/Edits.h"
+
+using namespace llvm;
+using namespace clang::tooling;
+
+namespace cudatidy::fix {
+
+static auto keyOf(const report::Edit &Of) {
+  return std::pair(StringRef(Of.At.File), Of.At.Begin.Offset);
+}
+
+/// Two edits at one offset collide even if they only insert, since their order
+/// would be a guess.
+bool EditSet::collides(const report::Edit &With) const {
+  auto Reaches = [](const report::Edit &First, const report::Edit &Second) {
+    return First.At.File == Second.At.File &&
+           (First.At.End.Offset > Second.At.Begin.Offset ||
+            keyOf(First) == keyOf(Second));
+  };
+  const auto Next = Places.lower_bound(keyOf(With));
+  return (Next != Places.end() && Reaches(With, *Next->second.Edit)) ||
+         (Next != Places.begin() &&
+          Reaches(*std::prev(Next)->second.Edit, With));
+}
+
+bool EditSet::add(const report::Fix &Edits) {
+  if (const auto Twin = Places.find(keyOf(Edits.front()));
+      Twin != Places.end() && *Twin->second.Owner == Edits)
+    return true;
+  if (any_of(Edits, [&](const auto &Each) { return collides(Each); }))
+    return false;
+  for (const report::Edit &Each : Edits)
+    Places.insert({keyOf(Each), {&Each, &Edits}});
+  return true;
+}
+
+std::map<std::string, Replacements> EditSet::byFile() const {
+  std::map<std::string, Replacements> Out;
+  // clang-tidy has seen to it that the edits of one fix agree.
+  for (const auto &[Edit, Owner] : make_second_range(Places))
+    if (Edit == &Owner->front())
+      for (const auto &[At, Text] : *Owner)
+        cantFail(Out[At.File].add(Replacement(
+            At.File, At.Begin.Offset, At.End.Offset - At.Begin.Offset, Text)));
+  return Out;
+}
+
+} // namespace cudatidy::fix

@@ -1,0 +1,82 @@
+// The formats of GitHub and GitLab: one place and one text for each problem.
+
+#include "driver/report/Escape.h"
+#include "driver/report/Formats.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/JSON.h"
+
+using namespace llvm;
+
+namespace cudatidy::report {
+namespace {
+
+struct Annotation {
+  const Span &At;
+  StringRef Check;
+  bool IsError;
+  std::string Fingerprint;
+  std::vector<std::string> Lines;
+};
+
+} // namespace
+
+static std::vector<Annotation> annotations(const Report &All) {
+  std::vector<Annotation> Out;
+  for (const Finding &Each : All.Findings) {
+    Out.push_back({Each.Warning.At,
+                   Each.Check,
+                   Each.IsError,
+                   Each.Fingerprint,
+                   {printable(Each.Warning.Text)}});
+    for (const Message &Note : Each.Notes)
+      Out.back().Lines.push_back(
+          printable(placeText(Note.At.File, Note.At) + ": note: " + Note.Text));
+  }
+  for (const Failure &Each : All.Failures)
+    Out.push_back({Each.At,
+                   FailureName,
+                   true,
+                   hashOf(Each.Unit, 16),
+                   {printable(failureText(Each))}});
+  return Out;
+}
+
+/// GitHub decodes only these few signs, and others only in a property.
+static std::string encoded(StringRef Text, StringRef Signs) {
+  return printable(
+      percentEncoded(Text, [&](char Byte) { return Signs.contains(Byte); }));
+}
+
+void printGitHub(const Report &All, raw_ostream &Out) {
+  constexpr StringLiteral InData = "%\r\n", InProperty = "%\r\n:,";
+  for (const Annotation &Each : annotations(All))
+    // The log shows only the message, so that repeats the place.
+    Out << (Each.IsError ? "::error" : "::warning")
+        << " file=" << encoded(Each.At.File, InProperty)
+        << ",line=" << Each.At.Begin.Line << ",col=" << Each.At.Begin.Column
+        << ",endColumn=" << Each.At.End.Column
+        << ",title=" << encoded(Each.Check, InProperty) << "::"
+        << encoded(printable(placeText(Each.At.File, Each.At)) + ": " +
+                       join(Each.Lines, "\n"),
+                   InData)
+        << '\n';
+}
+
+void printGitLab(const Report &All, raw_ostream &Out) {
+  using json::Object;
+  json::OStream Json(Out, /*IndentSize=*/2);
+  Json.array([&] {
+    for (const Annotation &Each : annotations(All))
+      Json.value(
+          Object{{"check_name", asUtf8(Each.Check)},
+                 {"description", join(Each.Lines, "\n")},
+                 {"fingerprint", asUtf8(Each.Fingerprint)},
+                 {"severity", Each.IsError ? "critical" : "major"},
+                 {"location",
+                  Object{{"path", asUtf8(Each.At.File)},
+                         {"lines", Object{{"begin", Each.At.Begin.Line}}}}}});
+  });
+  Out << '\n';
+}
+
+} // namespace cudatidy::report

@@ -1,0 +1,43 @@
+// Divides a file into statements by its tokens alone, so that a finding can be
+// known by its code and not by its line.
+//
+// Baselines store what this computes. A change to it makes users' known
+// findings new again, and needs a new version of the baseline format.
+
+#pragma once
+
+#include "driver/report/Report.h"
+#include "llvm/ADT/StringSet.h"
+
+namespace cudatidy::report {
+
+class Outline {
+public:
+  struct Statement {
+    unsigned Begin = 0;
+    std::string Code;
+    std::string Function;
+    unsigned Repeat = 0; ///< Equal statements before it in that function.
+  };
+
+  explicit Outline(const std::string &Text);
+
+  /// The statement that holds \p Offset, or else the last before it.
+  const Statement &at(unsigned Offset) const;
+
+  Identity identify(unsigned Offset) const;
+
+  bool defines(llvm::StringRef Function) const {
+    return Functions.contains(Function);
+  }
+
+private:
+  /// The first is an empty one, which stands for the start of the file.
+  std::vector<Statement> Statements;
+  llvm::StringSet<> Functions;
+};
+
+/// \p Digits hexadecimal digits, at most 16, that depend on all of \p Text.
+std::string hashOf(llvm::StringRef Text, unsigned Digits);
+
+} // namespace cudatidy::report

@@ -1,0 +1,102 @@
+// What the user is told. Unlike lint::Result it holds nothing of the machine or
+// the checkout, so the reports of several machines can be merged.
+
+#pragma once
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/Error.h"
+#include <set>
+
+namespace cudatidy::report {
+
+/// Lines and columns start at 1.
+struct Position {
+  unsigned Line = 1;
+  unsigned Column = 1;      ///< In bytes, as compilers count.
+  unsigned Utf16Column = 1; ///< As SARIF counts.
+  unsigned Offset = 0;
+};
+
+/// The text from Begin up to End. Files go by their Workspace::nameOf().
+struct Span {
+  std::string File;
+  Position Begin, End;
+};
+
+struct Edit {
+  Span At;
+  std::string Text;
+};
+
+/// Edits that are made together or not at all.
+using Fix = std::vector<Edit>;
+
+bool operator==(const Edit &A, const Edit &B);
+
+struct Message {
+  Span At;
+  std::string Text;
+  Fix Edits;
+};
+
+/// What tells a finding from others once its line has moved.
+struct Identity {
+  std::string Function;
+  std::string Code;          ///< The statement, without layout or comments.
+  std::string Before, After; ///< Hashes of the statements around it.
+};
+
+struct Finding {
+  std::string Check;
+  bool IsError = false;
+  std::string Unit; ///< The first main file that showed it.
+  Message Warning;
+  std::vector<Message> Notes;
+  Identity Id;
+  std::string Fingerprint; ///< Unique within a report.
+};
+
+/// Why a main file was analysed only in part, or not at all.
+struct Failure {
+  std::string Unit;
+  Span At;
+  std::string Cause;
+  std::string Advice; ///< May be empty.
+};
+
+struct GivenUp {
+  Span At;
+  std::string Function;
+};
+
+/// Part Index of Count, counted from 1.
+struct Shard {
+  unsigned Index = 1;
+  unsigned Count = 1;
+};
+
+struct Report {
+  Shard Part;
+  std::set<std::string> Units;
+  std::vector<Finding> Findings;
+  std::vector<Failure> Failures;
+  std::vector<GivenUp> GivenUpOn;
+
+  /// What a baseline or `--since` has put aside: fingerprints, and main files.
+  std::set<std::string> KnownFindings, KnownFailures;
+
+  /// Sorts each list, and keeps one of each thing.
+  void normalize();
+
+  /// The main files that were not analysed whole, known or not.
+  std::set<std::string> failedUnits() const;
+};
+
+/// The report that one run over all of \p Parts would give. Fails unless each
+/// shard is there once, since a lost shard would otherwise pass for clean.
+llvm::Expected<Report> merge(llvm::ArrayRef<Report> Parts);
+
+/// As in clang-tidy, a note's fix counts only if there is no other.
+const Fix *fixOf(const Finding &Found, bool FromNotes);
+
+} // namespace cudatidy::report

@@ -1,0 +1,113 @@
+// Words the progress line, the statistics and the summary.
+
+#include "driver/report/Summary.h"
+#include "driver/report/Escape.h"
+#include "driver/report/Formats.h"
+#include "llvm/Support/Format.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace cudatidy::report {
+
+static constexpr StringLiteral ClearLine = "\r\033[K";
+
+void Progress::update(size_t Ended, StringRef File) {
+  constexpr std::chrono::milliseconds Patience(500);
+  // A line that wrapped could not be cleared.
+  constexpr size_t LongestName = 40;
+  if (!errs().is_displayed() || StringRef(getenv("TERM")) == "dumb" ||
+      std::chrono::steady_clock::now() - Start < Patience)
+    return;
+  Shown = true;
+  errs() << ClearLine << '[' << Ended << '/' << Total << "] "
+         << asUtf8(printable(sys::path::filename(File)).substr(0, LongestName));
+}
+
+Progress::~Progress() {
+  if (Shown)
+    errs() << ClearLine;
+}
+
+std::string counted(size_t Count, StringRef Noun) {
+  return (Twine(Count) + " " + Noun + (Count == 1 ? "" : "s")).str();
+}
+
+namespace {
+
+struct Tally {
+  /// \p Failed are the main files to which `--fix` does nothing.
+  void add(const Finding &Found, const std::set<std::string> &Failed) {
+    ++Findings;
+    if (!Failed.count(Found.Unit) && fixOf(Found, /*FromNotes=*/true))
+      ++(Found.Warning.Edits.empty() ? OnNotes : Safe);
+  }
+
+  size_t Findings = 0, Safe = 0, OnNotes = 0;
+};
+
+} // namespace
+
+static void printCounts(const Report &All, raw_ostream &Out) {
+  const std::set<std::string> Failed = All.failedUnits();
+  std::map<StringRef, Tally> OfCheck;
+  for (const Finding &Each : All.Findings)
+    OfCheck[Each.Check].add(Each, Failed);
+  std::vector<std::pair<StringRef, Tally>> Rows(OfCheck.begin(), OfCheck.end());
+  sort(Rows, [](const auto &A, const auto &B) {
+    return std::tie(B.second.Findings, A.first) <
+           std::tie(A.second.Findings, B.first);
+  });
+  for (const auto &[Check, Count] : Rows) {
+    Out << format_decimal(Count.Findings, 6) << "  " << printable(Check);
+    if (Count.Safe)
+      Out << " (" << Count.Safe << " fixable)";
+    Out << '\n';
+  }
+}
+
+void printStatistics(const Report &All, const Workspace &Files,
+                     raw_ostream &Out) {
+  auto Item = [&](const std::string &Place, StringRef Text) {
+    Out << "  - " << printable(Place) << ": " << printable(Text) << '\n';
+  };
+  printCounts(All, Out);
+  if (!All.failedUnits().empty())
+    Out << "Not analysed whole:\n";
+  for (const Failure &Each : All.Failures)
+    Item(Files.shown(Each.Unit), Each.Cause);
+  for (const std::string &Unit : All.KnownFailures)
+    Item(Files.shown(Unit), "known before");
+  if (!All.GivenUpOn.empty())
+    Out << "Given up on, as too long to follow:\n";
+  for (const GivenUp &Each : All.GivenUpOn)
+    Item(placeText(Files.shown(Each.At.File), Each.At), Each.Function);
+}
+
+void printSummary(const Report &All, raw_ostream &Out) {
+  const std::set<std::string> Failed = All.failedUnits();
+  Tally Count;
+  for (const Finding &Each : All.Findings)
+    Count.add(Each, Failed);
+  Out << "Checked " << counted(All.Units.size(), "file") << ": "
+      << counted(Count.Findings,
+                 All.KnownFindings.empty() ? "finding" : "new finding");
+  if (!All.KnownFindings.empty())
+    Out << ", and " << All.KnownFindings.size() << " known before";
+  Out << ".\n";
+  if (Count.Safe)
+    Out << Count.Safe << " can be fixed with --fix.\n";
+  if (Count.OnNotes)
+    Out << Count.OnNotes << " can be fixed with --fix-notes, after review.\n";
+  if (!Failed.empty()) {
+    Out << counted(Failed.size(), "file") << " could not be analysed whole";
+    if (!All.KnownFailures.empty())
+      Out << " (" << All.KnownFailures.size() << " known before)";
+    Out << ".\n";
+  }
+  if (!All.GivenUpOn.empty())
+    Out << "Gave up on " << counted(All.GivenUpOn.size(), "function")
+        << ", which --statistics lists.\n";
+}
+
+} // namespace cudatidy::report

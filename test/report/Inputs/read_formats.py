@@ -1,0 +1,36 @@
+"""Reads the reports of formats.test as their consumers do."""
+
+import json
+from pathlib import Path
+
+
+def load(name):
+    return json.loads(Path(name).read_text(encoding="utf-8"))
+
+
+places = [("kernel.cu", 3), ("src/a.c", 3), ("src/shared.h", 2)]
+
+report = load("json")
+assert [(each["file"], each["line"]) for each in report["findings"]] == places
+assert [each["mainFile"] for each in report["failures"]] == ["src/c.c", "src/d.c"]
+
+issues = load("gitlab")
+assert [(each["location"]["path"], each["location"]["lines"]["begin"]) for each in issues[:3]] == places
+assert len({each["fingerprint"] for each in issues}) == 5
+assert all(each["description"] and each["check_name"] and each["severity"] for each in issues)
+
+(run,) = load("sarif")["runs"]
+rules = run["tool"]["driver"]["rules"]
+for result, place in zip(run["results"], places, strict=True):
+    physical = result["locations"][0]["physicalLocation"]
+    assert (physical["artifactLocation"]["uri"], physical["region"]["startLine"]) == place
+    assert rules[result["ruleIndex"]]["id"] == result["ruleId"]
+    assert result["partialFingerprints"]["primaryLocationLineHash"]
+for rule in rules:
+    assert rule["help"]["text"] and 0 < len(rule["shortDescription"]["text"]) <= len(rule["fullDescription"]["text"])
+barrier, after_chinese, _ = run["results"]
+assert barrier["relatedLocations"][0]["message"]["text"]
+assert rules[barrier["ruleIndex"]]["help"]["markdown"].startswith("# cuda-divergent-barrier")
+assert after_chinese["locations"][0]["physicalLocation"]["region"]["startColumn"] == 9
+(invocation,) = run["invocations"]
+assert not invocation["executionSuccessful"] and len(invocation["toolExecutionNotifications"]) == 2
