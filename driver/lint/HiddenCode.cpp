@@ -107,6 +107,10 @@ static bool definesHostFunction(Tokens Code) {
   for (const nvcc::RawToken &Token : Code) {
     ForDevice |= Token.Text == "__device__" || Token.Text == "__global__";
     ForHost |= Token.Text == "__host__";
+    // The stretch began inside a function, whose head is judged elsewhere.
+    if (Depth == 0 && llvm::is_contained<StringRef>(
+                          {"for", "if", "while", "switch"}, Token.Text))
+      return false;
     HasParameters |= Token.Kind == tok::r_paren;
     if (Depth == 0 && Token.Kind == tok::l_brace && HasParameters &&
         (ForHost || !ForDevice))

@@ -4,6 +4,7 @@
 #include "analysis/Analysis.h"
 #include "driver/lint/Checking.h"
 #include "driver/lint/SystemBodies.h"
+#include "driver/nvcc/Installation.h"
 #include "driver/nvcc/Tree.h"
 #include "clang/Frontend/CompilerInstance.h"
 
@@ -40,7 +41,7 @@ public:
       Out.Hidden =
           findHiddenCode(Shared->program(), Out.Users, Asked.Job.OnBehalfOf);
     for (const auto &[Name, File] : Out.Users.Files)
-      if (!Sources.isInSystemHeader(Sources.getLocForEndOfFile(File.First)))
+      if (!Name.starts_with(nvcc::dialectFolder()))
         Out.Found.Sources.push_back(
             {nvcc::realPath(Name), Asked.Files.hashOf(Name)});
   }

@@ -65,6 +65,9 @@ bool Precompiled::isShadowed(const Layer &Candidate) const {
       const StringRef Top = Name.split('/').first;
       if (Top.empty() || Top.starts_with(".") || Top == Absent)
         continue;
+      // The dialect sees to it that Clang's wrapper gets the toolkit's.
+      if (Name == "cuda.h" && Candidate.Headers.empty())
+        continue;
       if (!Place.Files.exists(Folder.Path + "/" + Top))
         Absent = Top;
       else if (const auto Found = Place.Files.status(Folder.Path + "/" + Name);

@@ -113,6 +113,12 @@ static bool isInstalled(const Skimmed::Include &Include) {
            StringRef(Include.Name).starts_with("sys/")));
 }
 
+/// Such a folder, if searched, would hide the toolkit's headers.
+static bool isForOtherVendors(const Twine &Folder) {
+  return sys::fs::exists(Folder + "/cuda.h") ||
+         sys::fs::exists(Folder + "/cuda_runtime.h");
+}
+
 static std::string findIn(ArrayRef<std::string> Folders, StringRef Name) {
   for (const std::string &Folder : Folders)
     if (sys::fs::is_regular_file(Folder + "/" + Name))
@@ -135,7 +141,7 @@ Reach Inference::reach(StringRef File, std::vector<std::string> Folders) {
         Found = findIn(Folders, Include.Name);
       if (const std::string Folder =
               Found.empty() ? folderFor(Include.Name, File) : "";
-          !Folder.empty()) {
+          !Folder.empty() && !(Include.Angled && isForOtherVendors(Folder))) {
         Folders.push_back(Folder);
         Out.Folders.push_back(Folder);
         Found = findIn(Folder, Include.Name);

@@ -109,11 +109,15 @@ static void addToolkit(const Toolkit &Headers, Arguments &Line) {
 
 /// Clang's own search for the toolkit wants ptxas and libdevice, which a parse
 /// does not need. So it is turned off, and told here what it would have found.
-static void addCuda(bool Relocatable, Arguments &Line) {
+static void addCuda(const HostArguments &Args, Arguments &Line) {
   append_values(Line, "-nocudainc", "-nocudalib",
                 "--cuda-path=" + dialectFolder(), "--cuda-feature=+ptx88",
                 "-Xclang", "-target-sdk-version=12.8");
-  if (Relocatable)
+  if (any_of(Args.IncludeFolders, [](const std::string &Folder) {
+        return sys::fs::exists(Folder + "/cuda.h") && !toolkitAt(Folder);
+      }))
+    append_values(Line, "-iquote", dialectFolder() + "/own-cuda-h");
+  if (Args.Relocatable)
     append_values(Line, "-fgpu-rdc", "-D__CUDACC_RDC__");
   append_values(Line, "-include", dialectFolder() + "/cuda_tidy_prelude.h");
 }
@@ -190,7 +194,7 @@ Translation translate(const CompileCommand &Original) {
       Result.Targets = Architectures;
     if (Args.HostSide)
       Result.Targets.emplace_back(HostTarget);
-    addCuda(Args.Relocatable, Line);
+    addCuda(Args, Line);
     if (!Result.Headers)
       Result.Problem = "the CUDA Toolkit's headers were not found; install "
                        "them, or set CUDA_HOME to the toolkit's folder";

@@ -12,7 +12,9 @@
       kernelExecTimeoutEnabled, maxTexture1DLinear,                            \
       singleToDoublePrecisionPerfRatio, cooperativeMultiDeviceLaunch
 #endif
+#define __CUDA_TIDY_IN_WRAPPER__
 #include <__clang_cuda_runtime_wrapper.h>
+#undef __CUDA_TIDY_IN_WRAPPER__
 #undef isMultiGpuBoard
 
 // Clang ignores the toolkit's attribute, which leaves a host variable.
