@@ -7,6 +7,7 @@
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendPluginRegistry.h"
 #include "clang/Lex/PreprocessorOptions.h"
+#include "clang/Sema/Sema.h"
 #include "clang/Tooling/Core/Diagnostic.h"
 
 using namespace clang;
@@ -14,12 +15,28 @@ using namespace clang;
 namespace cudatidy {
 namespace {
 
-/// A body is skipped only if every consumer agrees.
-class KeepUserBodies : public ASTConsumer {
+/// Shapes the preamble, which holds those headers between edits.
+class Preamble : public ASTConsumer {
+public:
+  explicit Preamble(CompilerInstance &Compiler) : Compiler(Compiler) {
+    // What the bodies instantiate would else be instantiated at every edit.
+    Compiler.getLangOpts().PCHInstantiateTemplates = true;
+  }
+
+  /// A body is skipped only if every consumer agrees.
   bool shouldSkipFunctionBody(Decl *Function) override {
     return Function->getASTContext().getSourceManager().isInSystemHeader(
         Function->getLocation());
   }
+
+  /// Every edit would load these, for warnings that clangd never shows.
+  void HandleTranslationUnit(ASTContext &) override {
+    auto &Unused = Compiler.getSema().UnusedFileScopedDecls;
+    Unused.erase(Unused.begin(nullptr, /*LocalOnly=*/true), Unused.end());
+  }
+
+private:
+  CompilerInstance &Compiler;
 };
 
 /// The check that made \p Info if it is a finding in a header, or else "".
@@ -76,7 +93,7 @@ class HeadersAction : public PluginASTAction {
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef) override {
     if (Compiler.getPreprocessorOpts().GeneratePreamble)
-      return std::make_unique<KeepUserBodies>();
+      return std::make_unique<Preamble>(Compiler);
     if (DiagnosticsEngine &Engine = Compiler.getDiagnostics();
         !Engine.ownsClient())
       Engine.setClient(new HeaderFindings(Engine));
@@ -88,7 +105,7 @@ class HeadersAction : public PluginASTAction {
     return true;
   }
 
-  ActionType getActionType() override { return AddAfterMainAction; }
+  ActionType getActionType() override { return AddBeforeMainAction; }
 };
 
 const FrontendPluginRegistry::Add<HeadersAction>
