@@ -17,10 +17,10 @@ static bool needsTranslation(StringRef Word) {
          Word.contains("/cuda-tidy/dialect");
 }
 
-/// Whether no build stands behind \p Command. clang-tool is put before the
-/// flags of `--` and of compile_flags.txt.
-static bool isMadeUp(const CompileCommand &Command) {
-  return Command.Heuristic == "clangd fallback" ||
+/// Whether \p Command is not a build's own for its file. clang-tool is put
+/// before the flags of `--` and of compile_flags.txt.
+static bool isGuessed(const CompileCommand &Command) {
+  return !Command.Heuristic.empty() ||
          sys::path::filename(Command.CommandLine.front()) == "clang-tool";
 }
 
@@ -32,8 +32,10 @@ static CompileCommand complete(StringRef File, CompileCommand Command) {
     return Command;
   erase(Command.CommandLine, "--");
   CompileCommand Completed = Texts.complete(File, Command);
-  // Where nothing names the compiler, CUDA is taken to be written for nvcc.
-  if (isMadeUp(Command) && !nvcc::translate(Completed).Targets.empty())
+  // Unless the command is borrowed from a CUDA file, nothing names the CUDA
+  // compiler, and nvcc is the usual one.
+  if (none_of(Command.CommandLine, needsTranslation) &&
+      !nvcc::translate(Completed).Targets.empty())
     Completed.CommandLine.front() = "nvcc";
   return Completed;
 }
@@ -64,7 +66,7 @@ static CompileCommand completeOnce(const CompileCommand &Command) {
 CompileCommand translate(CompileCommand Command) {
   if (Command.CommandLine.empty())
     return Command;
-  if (isMadeUp(Command) || !Command.Heuristic.empty())
+  if (isGuessed(Command))
     Command = completeOnce(Command);
   nvcc::Translation Translated = nvcc::translate(Command);
   if (!Translated.Targets.empty() ||
