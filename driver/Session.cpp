@@ -123,8 +123,10 @@ Expected<ExitStatus> Session::fix(Report Found, Survey &Analysis) {
 }
 
 Error Session::writeBaseline(const Report &Found) {
-  if (Error Failed =
-          baseline::save(baseline::baselineOf(Found), Asked.NewBaseline, Files))
+  std::vector<std::string> Scope;
+  if (!Asked.Merge)
+    Scope = Asked.Paths.empty() ? std::vector<std::string>{"."} : Asked.Paths;
+  if (Error Failed = baseline::save(Found, Scope, Asked.NewBaseline, Files))
     return Failed;
   Epilogue += "Recorded " + counted(Found.Findings.size(), "finding") +
               " and " + counted(Found.failedUnits().size(), "failed file") +

@@ -129,7 +129,33 @@ Error checkReplaceable(StringRef Path) {
                            "' is not a baseline, so it is not overwritten");
 }
 
-Error save(Baseline Known, StringRef Path, const Workspace &Files) {
+/// Adds to \p New what \p Old knows of files that the run has not looked at.
+static void keepTheRest(const Baseline &Old, const Report &Found,
+                        ArrayRef<std::string> Scope, const Workspace &Files,
+                        Baseline &New) {
+  std::set<std::string> Seen = Found.Units;
+  for (const Entry &Each : New.Findings)
+    Seen.insert(Each.File);
+  const SmallVector<std::string> Real(map_range(Scope, nvcc::realPath));
+  auto IsElsewhere = [&](const std::string &Name) {
+    const std::string Path = Files.pathOf(Name);
+    return !Seen.count(Name) && sys::fs::exists(Path) &&
+           none_of(Real,
+                   [&](StringRef In) { return nvcc::isWithin(Path, In); });
+  };
+  copy_if(Old.Findings, std::back_inserter(New.Findings),
+          [&](const Entry &Each) { return IsElsewhere(Each.File); });
+  copy_if(Old.Failures, std::inserter(New.Failures, New.Failures.end()),
+          IsElsewhere);
+}
+
+Error save(const Report &Found, ArrayRef<std::string> Scope, StringRef Path,
+           const Workspace &Files) {
+  Baseline Known = baselineOf(Found);
+  // Writing a baseline again is the cure for a broken one.
+  if (!Scope.empty() && sys::fs::is_regular_file(Path))
+    keepTheRest(expectedToOptional(load(Path, Files)).value_or(Baseline()),
+                Found, Scope, Files, Known);
   const std::filesystem::path Anchor = anchorOf(Path, Files);
   rename(Known, [&](const std::string &Name) {
     return std::filesystem::path(Files.pathOf(Name))

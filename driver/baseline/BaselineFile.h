@@ -23,7 +23,9 @@ llvm::Expected<Baseline> load(llvm::StringRef Path,
 /// Fails if \p Path is some other file, which a mistyped command would destroy.
 llvm::Error checkReplaceable(llvm::StringRef Path);
 
-llvm::Error save(Baseline Known, llvm::StringRef Path,
-                 const report::Workspace &Files);
+/// Records \p Found, which is the result for the files and folders \p Scope.
+/// What the file says of code outside them is kept. With no scope nothing is.
+llvm::Error save(const report::Report &Found, llvm::ArrayRef<std::string> Scope,
+                 llvm::StringRef Path, const report::Workspace &Files);
 
 } // namespace cudatidy::baseline

@@ -2,6 +2,7 @@
 
 #include "driver/report/SourceText.h"
 #include "driver/report/Escape.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/xxhash.h"
 
@@ -10,7 +11,8 @@ using namespace llvm;
 namespace cudatidy::report {
 
 SourceText::SourceText(std::string Text)
-    : Bytes(std::move(Text)), Hash(xxh3_64bits(Bytes)) {
+    : Bytes(std::move(Text)), Hash(xxh3_64bits(Bytes)),
+      IsAscii(isASCII(Bytes)) {
   constexpr StringLiteral ByteOrderMark = "\xEF\xBB\xBF";
   LineStarts.push_back(bytes().starts_with(ByteOrderMark) ? ByteOrderMark.size()
                                                           : 0);
@@ -24,10 +26,13 @@ Position SourceText::positionAt(unsigned Offset) const {
   Offset = std::clamp<size_t>(Offset, LineStarts.front(), Bytes.size());
   const unsigned Line = upper_bound(LineStarts, Offset) - LineStarts.begin();
   const StringRef Before = bytes().slice(LineStarts[Line - 1], Offset);
+  const unsigned Column = Before.size() + 1;
+  // Spares a generated line a pass for each of its findings.
+  if (IsAscii)
+    return {Line, Column, Column, Offset};
   SmallVector<UTF16, 128> Units;
   convertUTF8ToUTF16String(asUtf8(Before), Units);
-  return {Line, static_cast<unsigned>(Before.size() + 1),
-          static_cast<unsigned>(Units.size() + 1), Offset};
+  return {Line, Column, static_cast<unsigned>(Units.size() + 1), Offset};
 }
 
 StringRef SourceText::line(unsigned Number) const {

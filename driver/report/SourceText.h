@@ -27,6 +27,7 @@ public:
 private:
   std::string Bytes;
   uint64_t Hash;
+  bool IsAscii;
   std::vector<unsigned> LineStarts;
   mutable std::optional<Outline> Outlined;
 };

@@ -68,20 +68,26 @@ static void printCounts(const Report &All, raw_ostream &Out) {
 
 void printStatistics(const Report &All, const Workspace &Files,
                      raw_ostream &Out) {
-  auto Item = [&](const std::string &Place, StringRef Text) {
-    Out << "  - " << printable(Place) << ": " << printable(Text) << '\n';
+  auto Place = [&](const Span &At) {
+    return placeText(Files.shown(At.File), At);
+  };
+  auto Item = [&](const std::string &Where, StringRef Text) {
+    Out << "  - " << printable(Where) << ": " << printable(Text) << '\n';
   };
   printCounts(All, Out);
   if (!All.failedUnits().empty())
     Out << "Not analysed whole:\n";
   for (const Failure &Each : All.Failures)
-    Item(Files.shown(Each.Unit), Each.Cause);
+    Item(Each.At.File == Each.Unit
+             ? Place(Each.At)
+             : Files.shown(Each.Unit) + ": " + Place(Each.At),
+         Each.Cause);
   for (const std::string &Unit : All.KnownFailures)
     Item(Files.shown(Unit), "known before");
   if (!All.GivenUpOn.empty())
     Out << "Given up on, as too long to follow:\n";
   for (const GivenUp &Each : All.GivenUpOn)
-    Item(placeText(Files.shown(Each.At.File), Each.At), Each.Function);
+    Item(Place(Each.At), Each.Function);
 }
 
 void printSummary(const Report &All, raw_ostream &Out) {
