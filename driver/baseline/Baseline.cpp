@@ -3,10 +3,10 @@
 
 #include "driver/baseline/Baseline.h"
 #include "llvm/ADT/BitVector.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
-#include <list>
 
 using namespace llvm;
 using namespace cudatidy::report;
@@ -26,14 +26,16 @@ namespace {
 enum Likeness { File = 1, Function = 2, Code = 4, Before = 8, After = 16 };
 
 struct Pairing {
-  using Filter = function_ref<bool(const Entry &Old, const Entry &New)>;
+  using Filter = function_ref<bool(const Entry &)>;
 
   Pairing(ArrayRef<Entry> Old, ArrayRef<Entry> New)
       : Old(Old), New(New), Used(Old.size()), Paired(New.size()) {}
 
+  /// Pairs what is still free, of the old entries those that \p Allowed takes.
   void pair(unsigned Shared, Filter Allowed = nullptr);
 
-  ArrayRef<Entry> Old, New;
+  ArrayRef<Entry> Old;
+  std::vector<Entry> New;
   BitVector Used, Paired;
 };
 
@@ -49,27 +51,24 @@ static std::string keyOf(const Entry &Of, unsigned Shared) {
 }
 
 void Pairing::pair(unsigned Shared, Filter Allowed) {
-  StringMap<std::list<size_t>> Free;
-  for (const auto [I, Each] : enumerate(Old))
-    if (!Used[I])
-      Free[keyOf(Each, Shared)].push_back(I);
-  for (size_t I = 0; I < New.size(); ++I) {
+  StringMap<SmallVector<size_t, 1>> Free;
+  for (const size_t I : reverse(seq(Old.size())))
+    if (!Used[I] && (!Allowed || Allowed(Old[I])))
+      Free[keyOf(Old[I], Shared)].push_back(I);
+  for (const size_t I : seq(New.size())) {
     if (Paired[I])
       continue;
-    std::list<size_t> &Alike = Free[keyOf(New[I], Shared)];
-    const auto Match = find_if(
-        Alike, [&](size_t J) { return !Allowed || Allowed(Old[J], New[I]); });
-    if (Match == Alike.end())
-      continue;
-    Used.set(*Match);
-    Paired.set(I);
-    Alike.erase(Match);
+    if (auto &Alike = Free[keyOf(New[I], Shared)]; !Alike.empty()) {
+      Used.set(Alike.pop_back_val());
+      Paired.set(I);
+    }
   }
 }
 
-/// As when a call has been wrapped in a checking macro.
-static bool isWrapped(const Entry &Old, const Entry &New) {
-  return StringRef(New.Id.Code).contains("(" + Old.Id.Code + ")");
+/// `f(x)` for `CHECK(f(x))`.
+static std::string unwrapped(StringRef Code) {
+  StringRef Inner = Code.split('(').second;
+  return (Inner.consume_back(")") ? Inner : Code).str();
 }
 
 /// Which of \p Found the entries account for.
@@ -80,19 +79,22 @@ static BitVector known(ArrayRef<Entry> Entries, ArrayRef<Entry> Found,
   for (const unsigned Scope : {unsigned{File | Function}, unsigned{File}})
     for (const unsigned Around : {Before | After, +Before, +After, 0})
       Pairs.pair(Scope | Code | Around);
-  Pairs.pair(File | Function, isWrapped);
 
   // Or with its function to another file. A copy is new, and so is a statement
   // like one that was fixed elsewhere. This goes by the old file's text, since
   // the run may not have analysed that file. A merge may have no files at all.
-  auto HasMoved = [&](const Entry &Old, const Entry &New) {
+  auto HasLeft = [&](const Entry &Old) {
     const SourceText &Former = Files.text(Old.File);
-    return !Files.text(New.File).bytes().empty() &&
-           (Former.bytes().empty() ||
-            !Former.outline().defines(Old.Id.Function));
+    return Former.bytes().empty() || !Former.outline().defines(Old.Id.Function);
   };
-  for (const unsigned Around : {Before | After, 0})
-    Pairs.pair(Function | Code | Around, HasMoved);
+  if (!Pairs.Paired.all() && !Files.text(Found.front().File).bytes().empty())
+    for (const unsigned Around : {Before | After, 0})
+      Pairs.pair(Function | Code | Around, HasLeft);
+
+  // Fixing a dropped status must not make the call's other findings new.
+  for (Entry &Each : Pairs.New)
+    Each.Id.Code = unwrapped(Each.Id.Code);
+  Pairs.pair(File | Function | Code);
   return Pairs.Paired;
 }
 
