@@ -1,7 +1,9 @@
 #include "analysis/Syntax.h"
+#include "clang/AST/ASTContext.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
+#include "clang/Basic/SourceManager.h"
 
 namespace cudatidy {
 
@@ -65,9 +67,41 @@ const FunctionDecl *patternOf(const FunctionDecl *Function) {
   return Pattern ? Pattern : Function;
 }
 
-template <typename Attribute> static bool isMarked(const FunctionDecl *F) {
-  const auto *Mark = F->getAttr<Attribute>();
+std::optional<int64_t> sizeInBytes(QualType Type, const ASTContext &Context) {
+  if (Type.isNull() || Type->isDependentType() || Type->isUndeducedType() ||
+      Type->isIncompleteType() || !Type->isObjectType() ||
+      Type->isPlaceholderType() || Type->containsErrors() ||
+      !Type->isConstantSizeType())
+    return std::nullopt;
+  if (const TagDecl *Tag = Context.getBaseElementType(Type)->getAsTagDecl();
+      Tag && Tag->isInvalidDecl())
+    return std::nullopt;
+  return Context.getTypeSizeInChars(Type).getQuantity();
+}
+
+template <typename Attribute> static bool isMarked(const Decl *Declaration) {
+  const auto *Mark = Declaration->getAttr<Attribute>();
   return Mark && !Mark->isImplicit();
+}
+
+bool livesOnDevice(const VarDecl *Variable) {
+  return isMarked<CUDADeviceAttr>(Variable) ||
+         isMarked<CUDAConstantAttr>(Variable);
+}
+
+// Stock Clang ignores `__managed__` in CUDA, so there only the text tells.
+bool isManaged(const VarDecl *Variable) {
+  if (!Variable->hasGlobalStorage())
+    return false;
+  for (const auto *Note : Variable->specific_attrs<AnnotateAttr>())
+    if (Note->getAnnotation() == "managed")
+      return true;
+  const ASTContext &Context = Variable->getASTContext();
+  const SourceManager &Sources = Context.getSourceManager();
+  const auto [File, Offset] =
+      Sources.getDecomposedExpansionLoc(Variable->getLocation());
+  const StringRef Before = Sources.getBufferData(File).take_front(Offset);
+  return Before.substr(Before.find_last_of(";{}") + 1).contains("__managed__");
 }
 
 /// Clang makes an unmarked lambda `__host__ __device__`; nvcc gives it the

@@ -27,6 +27,13 @@ SourceLocation placeOf(const Stmt *Node);
 /// The declaration as written: an instantiation's template, else itself.
 const FunctionDecl *patternOf(const FunctionDecl *Function);
 
+/// Empty for a type that is incomplete, dependent or of variable size.
+std::optional<int64_t> sizeInBytes(QualType Type, const ASTContext &Context);
+
+/// Whether the user put \p Variable into the device's memory.
+bool livesOnDevice(const VarDecl *Variable);
+bool isManaged(const VarDecl *Variable);
+
 bool isKernel(const FunctionDecl *Function);
 bool runsOnDevice(const FunctionDecl *Function);
 bool runsOnHost(const FunctionDecl *Function);

@@ -6,8 +6,26 @@ using namespace clang;
 
 namespace cudatidy::api {
 
+static StringRef pathOf(const Decl *Declaration) {
+  const SourceManager &Sources =
+      Declaration->getASTContext().getSourceManager();
+  return Sources.getFilename(Sources.getFileLoc(Declaration->getLocation()));
+}
+
+StringRef headerOf(const Decl *Declaration) {
+  return llvm::sys::path::filename(pathOf(Declaration));
+}
+
+bool isToolkitHeader(const FunctionDecl *Declaration) {
+  if (Declaration->getASTContext().getSourceManager().isInSystemHeader(
+          Declaration->getLocation()))
+    return true;
+  const TagDecl *Status = Declaration->getReturnType()->getAsTagDecl();
+  return Status && llvm::sys::path::parent_path(pathOf(Status)) ==
+                       llvm::sys::path::parent_path(pathOf(Declaration));
+}
+
 std::vector<std::string> toolkitFolders(ASTContext &Context) {
-  const SourceManager &Sources = Context.getSourceManager();
   std::vector<std::string> Folders;
   // Every header of the toolkit leads to one of these declarations.
   for (auto [Name, Header] :
@@ -16,10 +34,8 @@ std::vector<std::string> toolkitFolders(ASTContext &Context) {
         {"nvrtcResult", "nvrtc.h"}})
     for (const NamedDecl *Found :
          Context.getTranslationUnitDecl()->lookup(&Context.Idents.get(Name))) {
-      const StringRef File =
-          Sources.getFilename(Sources.getFileLoc(Found->getLocation()));
-      if (llvm::sys::path::filename(File) == Header)
-        Folders.emplace_back(File.drop_back(Header.size()));
+      if (headerOf(Found) == Header)
+        Folders.emplace_back(pathOf(Found).drop_back(Header.size()));
     }
   llvm::erase(Folders, "");
   return Folders;

@@ -9,6 +9,13 @@ namespace cudatidy::api {
 /// The folders from which this translation unit took the toolkit's headers.
 std::vector<std::string> toolkitFolders(clang::ASTContext &Context);
 
+/// The name, without its folder, of the file that holds \p Declaration.
+llvm::StringRef headerOf(const clang::Decl *Declaration);
+
+/// Whether \p Declaration stands in a system header, or beside the header that
+/// defines the status which it returns.
+bool isToolkitHeader(const clang::FunctionDecl *Declaration);
+
 /// The namespace at file level that holds \p Declaration, or "".
 llvm::StringRef outermostNamespace(const clang::Decl *Declaration);
 
