@@ -26,8 +26,9 @@ struct LaunchBuffer {
   MaybeNumber Bytes;
   /// The start is a multiple of this.
   unsigned Alignment = 1;
-  /// Nothing has written any of it before this launch.
+  /// Before this launch, nothing has written any of it from FilledBytes on.
   bool IsUninitialized = false;
+  int64_t FilledBytes = 0;
   /// For an uninitialized buffer, a copy that reads all of it after this
   /// launch, with no other write between.
   const Expr *ReadBack = nullptr;

@@ -1,0 +1,52 @@
+// What the branches taken on a path say about its unknowns.
+
+#pragma once
+
+#include "analysis/host/Term.h"
+
+namespace cudatidy::host {
+
+class Assumptions {
+public:
+  using Fact = std::pair<Value, Range>;
+
+  Range rangeOf(Value V) const;
+  std::optional<bool> truth(Value V) const;
+  std::optional<int64_t> number(Value V) const {
+    return V ? rangeOf(V).single() : std::nullopt;
+  }
+  /// \p V without the choices that have been made.
+  Value resolve(Value V) const;
+
+  /// These return false if the path becomes impossible.
+  bool assume(Value V, bool Holds) {
+    return restrict(V, Holds ? Range::nonZero() : Range::only(0));
+  }
+  bool restrict(Value V, const Range &Within, unsigned Probes = 3);
+
+  bool allows(Value Condition) const;
+
+  /// Makes these hold on \p Other too. Returns a condition that is true on this
+  /// path and false on that one.
+  Value join(const Assumptions &Other, Terms &T);
+
+  /// Forgets the facts about terms for which \p IsDead holds.
+  void forget(llvm::function_ref<bool(Value)> IsDead);
+
+  auto facts() const { return llvm::concat<const Fact>(Facts, Open); }
+
+private:
+  const Range *find(Value Key) const;
+  Range rangeOfParts(Value V) const;
+  bool narrow(Value V, const Range &Within);
+  bool narrowChoice(Value V, const Range &Within);
+  Value gateAgainst(const Assumptions &Other, Terms &T, Value &Key) const;
+  Value beyond(const Assumptions &Other, Value Except, Terms &T) const;
+
+  /// Sorted by the age of the key.
+  std::vector<Fact> Facts;
+  /// Facts about choices that are not made yet. Each new fact revisits them.
+  std::vector<Fact> Open;
+};
+
+} // namespace cudatidy::host

@@ -1,0 +1,198 @@
+// What the host engine found. Ask with `Analysis::get<HostFacts>()`.
+
+#pragma once
+
+#include "analysis/Launch.h"
+#include "analysis/api/Function.h"
+#include "analysis/host/Site.h"
+
+namespace cudatidy::host {
+
+/// A resource or a buffer, as a message may speak of it.
+struct Subject {
+  std::string Name; ///< Empty if it has none.
+  StringRef Noun;
+  api::Family Family = api::Family::None;
+  const Site *Made = nullptr; ///< Null if it came from outside.
+};
+
+enum class Loss : uint8_t {
+  Dropped,     ///< Never stored.
+  Overwritten, ///< The last pointer was assigned to.
+  Scope,       ///< The last pointer went out of scope.
+  Container,   ///< What held the last pointer was freed.
+  Destructor,  ///< The object that held it ended.
+  ProgramEnd,
+};
+
+struct Leak {
+  Subject What;
+  /// The step of Made that is to blame: one leak is reported for each.
+  const Site *Anchor;
+  const Site *Lost;
+  Loss How;
+  /// For a member that its owner's clean-up forgets.
+  const FieldDecl *Member = nullptr;
+  /// It is made in every round of this loop and only the last is released.
+  const Stmt *Loop = nullptr;
+  const Site *LastReleased = nullptr;
+};
+
+struct UseAfterRelease {
+  Subject What;
+  const Site *Released, *Used;
+  bool IsRelease;
+  /// It came from outside this loop, and was released in an earlier round.
+  const Site *Loop = nullptr;
+  const Site *ShallowCopy = nullptr;
+};
+
+/// A release on a path that skipped the creation.
+struct UncreatedRelease {
+  Subject What;
+  const Site *Released;
+};
+
+struct WrongRelease {
+  enum class Fault : uint8_t { Releaser, Interior, NotAllocated };
+  Subject What;
+  const Site *Released;
+  Fault Is;
+};
+
+/// What became of the status of one call, over all paths.
+struct StatusFate {
+  bool MayFail = false;
+  bool Read = false;
+  /// Through the runtime's last error.
+  bool ReadBack = false;
+  /// Some path ends with it unread.
+  bool Lost = false;
+  /// It is called in a destructor or after a failure.
+  bool CleansUp = false;
+  const Site *Overwritten = nullptr;
+  const Site *ReliedOn = nullptr;
+  /// For a read of the last error, a launch whose error it takes.
+  const Site *Launch = nullptr;
+};
+
+/// What was done for one launch, over all paths from one entry.
+struct LaunchDebt {
+  const Site *Launch = nullptr;
+  std::string Kernel;
+  bool ErrorRead = false;
+  /// A checked call waited for the kernel.
+  bool Checked = false;
+  /// Some path that reports success ends with the debt open.
+  bool ReachesEnd = false;
+  /// The caller, or code that cannot be seen, may pay.
+  bool Waived = false;
+  /// A read of the last error while the kernel may still run.
+  const Site *EarlyRead = nullptr;
+  /// A call that takes the launch's error and drops it.
+  const Site *Cleared = nullptr;
+  const Site *Waited = nullptr;
+};
+
+struct StaleError {
+  const Site *Failed, *Launch, *Read;
+};
+
+struct SpaceError {
+  enum class Fault : uint8_t {
+    DeviceOnHost,
+    HostOnDevice,
+    SymbolAsAddress,
+    AddressAsSymbol,
+    CopyKind,
+  };
+  Subject What;
+  const Site *Used;
+  Fault Is;
+  /// The kernel or the library function, if the host does not touch it itself.
+  const FunctionDecl *User = nullptr;
+  /// Where the kernel touches it, or the argument that is the kind.
+  const Expr *Detail = nullptr;
+  /// For a wrong kind: the side that the subject is on, and the kind that both
+  /// pointers call for.
+  bool IsOnDevice = false;
+  std::optional<api::CopyKind> RightKind;
+};
+
+struct SizeError {
+  enum class Fault : uint8_t { TooLarge, MissingSizeof };
+  Subject What;
+  const Site *Used;
+  Fault Is;
+  QualType Element;
+  std::optional<int64_t> Needed, Available;
+};
+
+struct Hazard {
+  enum class Fault : uint8_t {
+    HostRead,
+    HostWrite,
+    HostRelease,
+    OtherStream,
+    ElapsedTime,
+    LostOutput,
+  };
+  Subject What;
+  const Site *Queued, *Used;
+  Fault Is;
+  bool QueuedWrites = false;
+  bool IsCallback = false;
+};
+
+struct BadLaunch {
+  enum class Fault : uint8_t {
+    Swapped,
+    BlockSize,
+    BlockAxis,
+    GridAxis,
+    LaunchBounds,
+    NoShared,
+    TooMuchShared,
+  };
+  const Site *Launch;
+  const FunctionDecl *Kernel;
+  Fault Is;
+  int64_t Number = 0, Limit = 0;
+  unsigned Axis = 0;
+  /// The launch bounds, or an access to the shared memory.
+  SourceLocation Detail;
+  /// The grid would do as the block.
+  bool FitsSwapped = false;
+};
+
+/// A copy from device memory that nothing has written.
+struct UnfilledRead {
+  Subject What;
+  const Site *Read;
+};
+
+struct HostFacts {
+  std::vector<Leak> Leaks;
+  std::vector<UseAfterRelease> UsesAfterRelease;
+  std::vector<UncreatedRelease> UncreatedReleases;
+  std::vector<WrongRelease> WrongReleases;
+  /// The calls that release something rightly, perhaps on another path.
+  llvm::DenseSet<const Stmt *> RightReleases;
+  /// A call that no path reaches has no entry.
+  llvm::DenseMap<const Stmt *, StatusFate> Statuses;
+  std::vector<LaunchDebt> Debts;
+  std::vector<StaleError> StaleErrors;
+  std::vector<SpaceError> SpaceErrors;
+  std::vector<SizeError> SizeErrors;
+  std::vector<Hazard> Hazards;
+  std::vector<BadLaunch> BadLaunches;
+  std::vector<UnfilledRead> UnfilledReads;
+  std::vector<Launch> Launches;
+
+  /// Holds the sites.
+  llvm::BumpPtrAllocator Arena;
+
+  static HostFacts compute(Analysis &Unit);
+};
+
+} // namespace cudatidy::host

@@ -1,0 +1,93 @@
+#include "analysis/host/LaunchLimits.h"
+#include "clang/AST/Attr.h"
+
+namespace cudatidy::host {
+
+using Fault = BadLaunch::Fault;
+
+static std::optional<int64_t> exact(const MaybeNumber &Number) {
+  return Number && !Number->IsTrial ? std::optional(Number->Value)
+                                    : std::nullopt;
+}
+
+static bool fits(const std::array<MaybeNumber, 3> &Block) {
+  int64_t Threads = 1;
+  for (auto [Axis, Limit] : llvm::zip(Block, api::MaxBlock)) {
+    if (!Axis || Axis->Value > Limit || Axis->Value < 1)
+      return false;
+    Threads *= Axis->Value;
+  }
+  return Threads <= api::MaxThreadsPerBlock;
+}
+
+/// A block that is a length divided by the grid, rounded up, has no upper
+/// bound: it is the count of blocks, in the wrong place.
+static bool isSwapped(const LaunchCall &Call, const Launch &Numbers) {
+  if (!Call.Block[0] || !fits(Numbers.Grid) || !exact(Numbers.Grid[0]))
+    return false;
+  constexpr int64_t WarpSize = 32;
+  const auto Division = asRoundedUp(Call.Block[0]);
+  return Division && Division->second == Call.Grid[0] &&
+         Numbers.Grid[0]->Value % WarpSize == 0;
+}
+
+static std::optional<BadLaunch> checkShape(const LaunchCall &Call,
+                                           const Launch &Numbers,
+                                           const ASTContext &Context) {
+  auto Found = [&](Fault Is, int64_t Number, int64_t Limit, unsigned Axis = 0) {
+    return BadLaunch{Call.At, Call.Kernel, Is, Number, Limit, Axis};
+  };
+  if (isSwapped(Call, Numbers))
+    return Found(Fault::Swapped, Numbers.Grid[0]->Value, 0);
+  // An axis that is unknown has at least one thread.
+  int64_t Threads = 1;
+  for (unsigned Axis = 0; Axis < 3; ++Axis) {
+    const int64_t Blocks = exact(Numbers.Grid[Axis]).value_or(1);
+    const int64_t Along = exact(Numbers.Block[Axis]).value_or(1);
+    if (Blocks < 1 || Blocks > api::MaxGrid[Axis])
+      return Found(Fault::GridAxis, Blocks, api::MaxGrid[Axis], Axis);
+    if (Along < 1 || (Axis > 0 && Along > api::MaxBlock[Axis]))
+      return Found(Fault::BlockAxis, Along, api::MaxBlock[Axis], Axis);
+    Threads *= std::min(Along, api::MaxGrid[0]);
+  }
+  if (Threads > api::MaxThreadsPerBlock) {
+    BadLaunch Result =
+        Found(Fault::BlockSize, Threads, api::MaxThreadsPerBlock);
+    Result.FitsSwapped = fits(Numbers.Grid) && Numbers.Grid[0]->Value >= 8;
+    return Result;
+  }
+  const auto *Bounds =
+      Call.Kernel ? Call.Kernel->getAttr<CUDALaunchBoundsAttr>() : nullptr;
+  if (Bounds && !Bounds->getMaxThreads()->isValueDependent())
+    if (const auto Most =
+            Bounds->getMaxThreads()->getIntegerConstantExpr(Context);
+        Most && *Most > 0 && *Most < Threads) {
+      BadLaunch Result =
+          Found(Fault::LaunchBounds, Threads, Most->getExtValue());
+      Result.Detail = Bounds->getLocation();
+      return Result;
+    }
+  return std::nullopt;
+}
+
+bool checkLimits(Run &R, const LaunchCall &Call, const Launch &Numbers) {
+  std::optional<BadLaunch> Found = checkShape(Call, Numbers, R.Unit.Context);
+  const std::optional<int64_t> Shared = exact(Numbers.SharedBytes);
+  const FunctionDecl *Definition = R.Unit.Code.definitionOf(Call.Kernel);
+  if (!Found && Definition && Shared == 0)
+    if (const Expr *Access = R.Unit.Kernels.of(Definition).DynamicShared) {
+      Found = {Call.At, Call.Kernel, Fault::NoShared};
+      Found->Detail = Access->getBeginLoc();
+    }
+  const bool CanRun = !Found || Found->Is == Fault::Swapped;
+  if (!Found && Definition && Shared > api::MaxSharedWithoutOptIn)
+    Found = {Call.At, Call.Kernel, Fault::TooMuchShared, *Shared,
+             api::MaxSharedWithoutOptIn};
+  // Without its callers, a launcher's branches need not all be taken.
+  if (Found && R.IsRoot && !R.Quiet &&
+      R.Unit.isNew(&R.Facts.BadLaunches, Call.At->Node, Call.Kernel))
+    R.Facts.BadLaunches.push_back(*Found);
+  return CanRun;
+}
+
+} // namespace cudatidy::host

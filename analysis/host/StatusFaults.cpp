@@ -1,0 +1,145 @@
+#include "analysis/host/StatusFaults.h"
+#include "analysis/api/Table.h"
+#include "analysis/host/Traits.h"
+#include "analysis/host/Usage.h"
+#include "clang/Lex/Lexer.h"
+
+namespace cudatidy::host {
+
+using api::Effect;
+using Fault = StatusFault::Fault;
+
+api::Library libraryOf(const CallExpr *Call) {
+  const FunctionDecl *Callee = calleeOf(Call);
+  return api::statusLibrary(Callee ? Callee->getReturnType() : Call->getType());
+}
+
+SourceLocation macroAround(const CallExpr *Call, const ASTContext &Context) {
+  const SourceManager &Sources = Context.getSourceManager();
+  const SourceLocation End = Call->getRParenLoc();
+  if (!Sources.isMacroArgExpansion(End))
+    return {};
+  const std::optional<Token> Next = Lexer::findNextToken(
+      Sources.getSpellingLoc(End), Sources, Context.getLangOpts());
+  if (!Next || !Next->isOneOf(tok::r_paren, tok::comma))
+    return {};
+  return Sources.getImmediateExpansionRange(End).getBegin();
+}
+
+/// A destructor, or a function object that takes one resource and gives
+/// nothing.
+static bool isDeleter(const FunctionDecl *Function) {
+  return isa<CXXDestructorDecl>(Function) ||
+         (Function->getOverloadedOperator() == OO_Call &&
+          Function->getNumParams() == 1 &&
+          (Function->getReturnType()->isVoidType() ||
+           Function->getReturnType()->isDependentType()));
+}
+
+namespace {
+
+class Finder {
+public:
+  explicit Finder(Analysis &Unit)
+      : Unit(Unit), Code(Unit.program()), Api(Unit.userFunctions()) {}
+
+  void search(const FunctionDecl *Function) {
+    SmallVector<const CallExpr *, 16> Calls;
+    const Stmt *Config = nullptr;
+    ReadsLastError = false;
+    walk(Function, [&](const Stmt *Node) {
+      const auto *Call = dyn_cast<CallExpr>(Node);
+      if (const auto *Launch = dyn_cast<CUDAKernelCallExpr>(Node))
+        Config = Launch->getConfig();
+      if (Call && Call != Config) {
+        noteArguments(Call);
+        if (libraryOf(Call) != api::Library::None)
+          Calls.push_back(Call);
+      }
+      return !isa<UnaryExprOrTypeTraitExpr, CXXNoexceptExpr>(Node);
+    });
+    for (const CallExpr *Call : Calls)
+      judge(Call, Function);
+  }
+
+  StatusFaults Result;
+
+private:
+  void noteArguments(const CallExpr *Call) {
+    const api::Function *Row = Api.find(calleeOf(Call));
+    ReadsLastError |= Row && (Row->Does == Effect::TakeLastError ||
+                              Row->Does == Effect::PeekLastError);
+    if (const FunctionDecl *Callee = Code.definitionOf(calleeOf(Call));
+        Callee && !Row && !isa<CXXOperatorCallExpr>(Call))
+      for (auto [Argument, Parameter] :
+           llvm::zip(Call->arguments(), Callee->parameters()))
+        GivenTo[Argument->IgnoreImplicit()->IgnoreParenCasts()] = Parameter;
+  }
+
+  /// \p Fate is null if no path reaches the call.
+  bool isHarmlessToDrop(const StatusFault &Found, const api::Function *Row,
+                        const StatusFate *Fate) const {
+    const FunctionDecl *Callee = calleeOf(Found.Call);
+    // Alone, it clears a failure that has been dealt with.
+    if (Row && Row->Does == Effect::TakeLastError)
+      return !Fate || !Fate->Launch;
+    if (!Row && Callee && (takesStatus(Callee) || !Code.isUserCode(Callee)))
+      return true;
+    if (!Fate)
+      return (!Row && Code.definitionOf(Callee)) ||
+             (ReadsLastError && Found.Library == api::Library::Runtime);
+    return !Fate->MayFail || (Fate->ReadBack && !Fate->Lost && !Fate->ReliedOn);
+  }
+
+  void judge(const CallExpr *Call, const FunctionDecl *Within) {
+    const auto &Statuses = Unit.get<HostFacts>().Statuses;
+    const auto Entry = Statuses.find(Call);
+    const StatusFate *Fate = Entry == Statuses.end() ? nullptr : &Entry->second;
+    const api::Function *Row = Api.find(calleeOf(Call));
+    StatusFault Found{Call, Within, libraryOf(Call), Fault::Dropped,
+                      Fate ? *Fate : StatusFate()};
+    Found.IsRelease = Row && api::undoesSomething(calleeOf(Call), *Row);
+    Found.IsQuery = Row && Row->Does == Effect::Query;
+    if ((Found.IsRelease || !Row) &&
+        (Found.Fate.CleansUp || isDeleter(Within) ||
+         Uses.followsFailure(Call, Within)))
+      return;
+
+    const Usage How = Uses.of(Call, Within);
+    if (How == Usage::Used) {
+      if (!Fate || !Code.isWhole(Within) ||
+          !(Fate->Overwritten || (Fate->Lost && !Fate->Read)))
+        return;
+      Found.Is = Fate->Overwritten ? Fault::Overwritten : Fault::NeverRead;
+      Found.IgnoredBy = Fate->Read ? nullptr : GivenTo.lookup(Call);
+      // `template <class T> void ignore(T &&) {}` is a way to write `(void)`.
+      if (Found.IgnoredBy && !Found.IgnoredBy->getIdentifier() &&
+          cast<FunctionDecl>(Found.IgnoredBy->getDeclContext())
+              ->getPrimaryTemplate())
+        return;
+    } else if (How == Usage::Voided || isHarmlessToDrop(Found, Row, Fate)) {
+      return;
+    }
+    if (!Found.Fate.Read)
+      Found.InMacro = macroAround(Call, Code.context());
+    Result.All.push_back(Found);
+  }
+
+  Analysis &Unit;
+  const Program &Code;
+  const api::Table Api;
+  Usages Uses;
+  llvm::DenseMap<const Expr *, const ParmVarDecl *> GivenTo;
+  bool ReadsLastError = false;
+};
+
+} // namespace
+
+StatusFaults StatusFaults::compute(Analysis &Unit) {
+  Finder Search(Unit);
+  for (const FunctionDecl *Function : Unit.program().functions())
+    Search.search(Function);
+  return std::move(Search.Result);
+}
+
+} // namespace cudatidy::host
