@@ -47,6 +47,10 @@ class CudaCheck : public ClangTidyCheck {
 public:
   CudaCheck(StringRef Name, ClangTidyContext *Context);
 
+  void registerPPCallbacks(const SourceManager &, Preprocessor *Given,
+                           Preprocessor *) final {
+    PP = Given;
+  }
   void registerMatchers(ast_matchers::MatchFinder *Finder) final;
   void check(const ast_matchers::MatchFinder::MatchResult &Result) final;
   void onEndOfTranslationUnit() final;
@@ -66,8 +70,11 @@ protected:
   /// Lets a check stay silent on a fault that a better one will explain.
   bool isEnabled(StringRef Check) const;
 
+  Preprocessor &preprocessor() const { return *PP; }
+
 private:
   ClangTidyContext *Context;
+  Preprocessor *PP = nullptr;
   std::vector<std::pair<std::string, std::string>> Declared;
   api::UserFunctions Named;
   std::shared_ptr<Analysis> Shared;

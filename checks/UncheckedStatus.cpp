@@ -1,7 +1,42 @@
-#include "checks/CudaCheck.h"
+// Reports a status that nobody looks at.
+
+#include "analysis/host/StatusFaults.h"
+#include "checks/Checkers.h"
+#include "checks/Edits.h"
+#include "checks/HostWords.h"
 
 namespace cudatidy {
 namespace {
+
+using host::StatusFault;
+
+/// Whether the checker, put around \p Call, would still make one statement.
+bool standsAlone(const CallExpr *Call, const WrittenStatement &Around,
+                 const Checker &With) {
+  auto IsCall = [&](const Stmt *Node) {
+    const auto *E = dyn_cast_or_null<Expr>(Node);
+    return E && E->IgnoreImplicit() == Call;
+  };
+  bool IsGoverned = false;
+  walk(Around.Node, [&](const Stmt *Node) {
+    const auto *For = dyn_cast<ForStmt>(Node);
+    if (For ? IsCall(For->getBody())
+            : !isa<Expr>(Node) && llvm::any_of(Node->children(), IsCall))
+      IsGoverned = With.IsOneStatement || isa<SwitchCase, LabelStmt>(Node);
+    return !isa<Expr>(Node);
+  });
+  return IsCall(Around.Node) || IsGoverned;
+}
+
+bool mentionsAny(const Stmt *Root, ArrayRef<std::string> Names) {
+  bool Found = false;
+  walk(Root, [&](const Stmt *Node) {
+    if (const auto *Name = dyn_cast<DeclRefExpr>(Node))
+      Found |= llvm::is_contained(Names, Name->getDecl()->getNameAsString());
+    return !Found;
+  });
+  return Found;
+}
 
 class UncheckedStatusCheck : public CudaCheck {
 public:
@@ -9,16 +44,80 @@ public:
 
 private:
   void examine(Analysis &Unit) override {
-    for (const FunctionDecl *Function : Unit.program().functions())
-      walk(Function, [&](const Stmt *Node) {
-        if (const auto *Block = dyn_cast<CompoundStmt>(Node))
-          for (const Stmt *Child : Block->body())
-            if (const auto *Call = dyn_cast<CallExpr>(Child);
-                Call && Call->getType().getAsString() == "cudaError_t")
-              report(Finding(placeOf(Call), "this status is dropped"));
-        return true;
-      });
+    Checkers Known(Unit.program(), preprocessor(), CheckMacros);
+    for (const StatusFault &Found : Unit.get<host::StatusFaults>().All)
+      if (!Found.IsRelease || !IgnoreReleases)
+        report(word(Found, Unit.program(), Known));
   }
+
+  static Finding word(const StatusFault &Found, const Program &Code,
+                      Checkers &Known) {
+    const SourceManager &Sources = Code.context().getSourceManager();
+    const SourceLocation Loc = placeOf(Found.Call);
+    const std::string Callee = calleeIn(Found.Call);
+    if (Found.IgnoredBy)
+      return Finding(Found.IgnoredBy->getLocation(),
+                     formatv("{0} ignores the status that it is given in this "
+                             "build, so failures go unnoticed",
+                             quoted(cast<FunctionDecl>(
+                                 Found.IgnoredBy->getDeclContext()))))
+          .note(Loc, "it is first given that of " + Callee + " here");
+    if (const SourceLocation Body = Sources.getSpellingLoc(Found.InMacro);
+        Code.isUserCode(Body))
+      return Finding(Body,
+                     formatv("macro '{0}' drops the status of its argument "
+                             "in this build, so failures go unnoticed",
+                             Lexer::getImmediateMacroName(
+                                 Found.InMacro, Sources,
+                                 Code.context().getLangOpts())))
+          .note(Loc, "it is first given " + Callee + " here");
+
+    static constexpr llvm::StringLiteral Fates[] = {
+        "is dropped", "is overwritten before it is read", "is never read"};
+    Finding Result(Loc,
+                   formatv("the status of {0} {1}, so a failure goes unnoticed",
+                           Callee, Fates[static_cast<int>(Found.Is)]));
+    Result.causedBy(Sources.getSpellingLoc(Found.Call->getRParenLoc()));
+    noteAt(Result, Found.Fate.Overwritten, "overwritten here");
+    noteAt(Result, Found.Fate.Launch, "it holds the error of this launch");
+    if (Found.Fate.ReadBack)
+      noteAt(Result, Found.Fate.ReliedOn,
+             "this relies on the call before the last error is read");
+    if (Found.Is == StatusFault::Fault::Dropped && !Found.IsQuery &&
+        !runsOnDevice(Found.Within))
+      wrap(Result, Found, Code, Known);
+    return Result;
+  }
+
+  static void wrap(Finding &Result, const StatusFault &Found,
+                   const Program &Code, Checkers &Known) {
+    const ASTContext &Context = Code.context();
+    const CharSourceRange Range = textRangeOf(Found.Call, Context);
+    if (Range.isInvalid() || Found.Call->getRParenLoc().isMacroID())
+      return;
+    const std::optional<Checker> With =
+        Known.at(Range.getBegin(), Found.Library);
+    const auto Statement = statementAround(Found.Call, Found.Within);
+    const StringRef Text = Lexer::getSourceText(
+        Range, Context.getSourceManager(), Context.getLangOpts());
+    // A comma among template arguments would part a macro's arguments.
+    if (!With || !Statement || Text.split('(').first.contains(',') ||
+        Text.contains('#') || !standsAlone(Found.Call, *Statement, *With) ||
+        mentionsAny(Found.Call, With->Declares))
+      return;
+    const FixItHint Fix[] = {
+        FixItHint::CreateInsertion(Range.getBegin(), With->Name + "("),
+        FixItHint::CreateInsertion(Range.getEnd(), ")")};
+    if (With->IsSafe)
+      Result.fix(Fix);
+    else
+      Result.note(Range.getBegin(),
+                  "'" + With->Name + "' would check it, and leave the function",
+                  Fix);
+  }
+
+  const bool IgnoreReleases = flagOption("IgnoreReleases");
+  const std::string CheckMacros = textOption("CheckMacros");
 };
 
 } // namespace

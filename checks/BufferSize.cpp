@@ -1,0 +1,74 @@
+// Reports a size in bytes that does not fit its buffer.
+
+#include "analysis/host/Sizes.h"
+#include "checks/HostWords.h"
+
+namespace cudatidy {
+namespace {
+
+using Fault = host::SizeError::Fault;
+
+class BufferSizeCheck : public CudaCheck {
+public:
+  using CudaCheck::CudaCheck;
+
+private:
+  void examine(Analysis &Unit) override {
+    const PrintingPolicy &Policy = Unit.program().context().getPrintingPolicy();
+    llvm::DenseSet<const Stmt *> Explained;
+    for (const host::WrongSizeof &Found : host::wrongSizeofs(Unit)) {
+      Explained.insert(Found.Call);
+      const QualType Measured = Found.Sizeof->getTypeOfArgument();
+      const bool IsOfPointer =
+          Measured->isPointerType() && !Found.Element->isPointerType();
+      report(
+          Finding(
+              placeOf(Found.Call),
+              formatv("{0} is given the size of {1}'{2}' for a buffer of '{3}'",
+                      calleeIn(Found.Call), IsOfPointer ? "the pointer " : "",
+                      Measured.getUnqualifiedType().getAsString(Policy),
+                      Found.Element.getUnqualifiedType().getAsString(Policy)))
+              .note(Found.Sizeof->getBeginLoc(),
+                    formatv("this is {0} bytes, and an element has {1}",
+                            Found.MeasuredBytes, Found.ElementBytes))
+              .causedBy(Unit.program().writtenAt(Found.Sizeof->getBeginLoc())));
+    }
+    for (const host::SizeError &Found : Unit.get<HostFacts>().SizeErrors) {
+      const Site *Made = Found.What.Made;
+      if (Explained.contains(Found.Used->Node) ||
+          (Made && Explained.contains(Made->Node)))
+        continue;
+      const Site *Shown = Made ? Found.Used->seenWith(Made) : Found.Used;
+      Finding Result(Shown->place(), word(Found, Policy));
+      noteInner(Result, Found.Used, Shown, "the call is here");
+      if (Made != Found.Used)
+        noteOrigin(Result, Found.What);
+      // A buffer that is too small for one call is too small for the next.
+      if (Made && (Made == Found.Used || Found.Is == Fault::TooLarge))
+        Result.causedBy(
+            Unit.program().writtenAt(Made->seenWith(Found.Used)->place()));
+      report(Result);
+    }
+  }
+
+  static std::string word(const host::SizeError &Found,
+                          const PrintingPolicy &Policy) {
+    const std::string Callee = calleeIn(Found.Used->Node);
+    const std::string What = describe(Found.What);
+    if (Found.Is == Fault::MissingSizeof)
+      return formatv(
+          "{0} is given the number of elements of {1} where it needs "
+          "bytes; a 'sizeof({2})' is missing",
+          Callee, What, Found.Element.getUnqualifiedType().getAsString(Policy));
+    if (Found.Needed && Found.Available)
+      return formatv("{0} reaches {1} bytes into {2}, which has only {3}",
+                     Callee, *Found.Needed, What, *Found.Available);
+    return formatv("{0} reaches past the end of {1}", Callee, What);
+  }
+};
+
+} // namespace
+
+DEFINE_CHECK(BufferSize)
+
+} // namespace cudatidy

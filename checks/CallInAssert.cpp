@@ -1,0 +1,138 @@
+// Reports a CUDA call that NDEBUG removes with its assert.
+
+#include "analysis/api/Table.h"
+#include "checks/HostWords.h"
+#include "clang/Lex/Preprocessor.h"
+
+namespace cudatidy {
+namespace {
+
+class CallInAssertCheck : public CudaCheck {
+public:
+  using CudaCheck::CudaCheck;
+
+private:
+  void examine(Analysis &Unit) override {
+    Code = &Unit.program();
+    Api = api::Table();
+    const SourceManager &Sources = Code->context().getSourceManager();
+    llvm::DenseSet<SourceLocation> Seen;
+    for (const FunctionDecl *Function : Code->functions())
+      if (runsOnHost(Function))
+        walk(Function, [&](const Stmt *Node) {
+          // Even under NDEBUG an assert leaves a node.
+          const SourceLocation Loc = Node->getBeginLoc();
+          if (Loc.isMacroID() && !Sources.isMacroArgExpansion(Loc) &&
+              Sources.isInSystemMacro(Loc)) {
+            const CharSourceRange Use = Sources.getImmediateExpansionRange(Loc);
+            const SourceLocation Name = assertAround(Use.getBegin(), Sources);
+            if (Name.isValid() && Seen.insert(Name).second)
+              search(Name, Sources);
+          }
+          return true;
+        });
+  }
+
+  /// The name `assert` in the user's code or macro whose expansion holds \p
+  /// Loc.
+  SourceLocation assertAround(SourceLocation Loc,
+                              const SourceManager &Sources) const {
+    while (Loc.isMacroID() && Sources.isInSystemMacro(Loc))
+      Loc = Sources.getImmediateExpansionRange(Loc).getBegin();
+    const char *Text = Sources.getCharacterData(Sources.getSpellingLoc(Loc));
+    return StringRef(Text, Lexer::MeasureTokenLength(
+                               Sources.getSpellingLoc(Loc), Sources,
+                               Code->context().getLangOpts())) == "assert"
+               ? Loc
+               : SourceLocation();
+  }
+
+  /// Reads the arguments of the macro named at \p Name as text, since NDEBUG
+  /// keeps them from the parser.
+  void search(SourceLocation Name, const SourceManager &Sources) {
+    const LangOptions &Language = Code->context().getLangOpts();
+    const MacroInfo *Outer = nullptr;
+    SourceLocation OuterName;
+    if (Name.isMacroID() && !Sources.isMacroArgExpansion(Name)) {
+      OuterName = Sources.getImmediateExpansionRange(Name).getBegin();
+      Outer = preprocessor().getMacroInfo(preprocessor().getIdentifierInfo(
+          Lexer::getImmediateMacroName(Name, Sources, Language)));
+    }
+    bool HasParameter = false;
+    std::optional<Token> Previous;
+    int Depth = 0;
+    for (auto Next = Lexer::findNextToken(Sources.getSpellingLoc(Name), Sources,
+                                          Language);
+         Next && Next->isNot(tok::eof);
+         Next = Lexer::findNextToken(Next->getLocation(), Sources, Language)) {
+      Depth += Next->is(tok::l_paren) - Next->is(tok::r_paren);
+      if (Depth <= 0)
+        break;
+      if (Outer && Next->is(tok::raw_identifier))
+        HasParameter |= Outer->getParameterNum(preprocessor().getIdentifierInfo(
+                            Next->getRawIdentifier())) >= 0;
+      if (Next->is(tok::l_paren) && Previous &&
+          Previous->is(tok::raw_identifier) &&
+          hasEffects(Previous->getRawIdentifier()))
+        report(
+            Finding(Previous->getLocation(),
+                    formatv("'{0}' is called inside 'assert', so a build with "
+                            "NDEBUG does not call it",
+                            Previous->getRawIdentifier())));
+      Previous = Next;
+    }
+    if (HasParameter)
+      search(OuterName, Sources);
+  }
+
+  bool hasEffects(StringRef Name) const {
+    const IdentifierInfo *Word = preprocessor().getIdentifierInfo(Name);
+    // The libraries rename many functions with a macro.
+    for (int Step = 0; Step < 2; ++Step)
+      if (const MacroInfo *Alias = preprocessor().getMacroInfo(Word);
+          Alias && Alias->isObjectLike())
+        for (const Token &Each : Alias->tokens())
+          if (Each.is(tok::identifier) &&
+              Each.getIdentifierInfo()->getName().starts_with(Name))
+            Word = Each.getIdentifierInfo();
+    return llvm::any_of(Code->context().getTranslationUnitDecl()->lookup(Word),
+                        [&](const NamedDecl *Found) {
+                          return hasEffects(Found->getAsFunction(), true);
+                        });
+  }
+
+  /// A user's function counts if it returns a status and makes or changes
+  /// something; one that only looks is a debug build's extra care.
+  bool hasEffects(const FunctionDecl *Function, bool LooksInside) const {
+    if (const api::Function *Row = Api.find(Function))
+      return Row->Status != api::Library::None &&
+             !llvm::is_contained({api::Effect::Query,
+                                  api::Effect::TakeLastError,
+                                  api::Effect::PeekLastError},
+                                 Row->Does) &&
+             (LooksInside || (Row->Does != api::Effect::None &&
+                              Row->Does != api::Effect::Copy &&
+                              Row->Does < api::Effect::WaitForDevice));
+    bool Found = false;
+    const FunctionDecl *Definition =
+        LooksInside ? Code->definitionOf(Function) : nullptr;
+    if (Definition &&
+        api::statusLibrary(Definition->getReturnType()) != api::Library::None)
+      walk(Definition, [&](const Stmt *Node) {
+        const auto *Call = dyn_cast<CallExpr>(Node);
+        Found |= isa<CUDAKernelCallExpr>(Node) ||
+                 (Call && hasEffects(calleeOf(Call), false));
+        return !Found;
+      });
+    return Found;
+  }
+
+  const Program *Code = nullptr;
+  api::Table Api;
+};
+
+} // namespace
+
+DEFINE_CHECK(CallInAssert)
+
+} // namespace cudatidy

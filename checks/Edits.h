@@ -1,0 +1,36 @@
+// The pieces that fixes are made of.
+
+#pragma once
+
+#include "analysis/Program.h"
+#include "clang/Basic/Diagnostic.h"
+
+namespace cudatidy {
+
+/// A statement of a block, with its semicolon, as it stands in a file.
+struct WrittenStatement {
+  const Stmt *Node = nullptr;
+  const CompoundStmt *Block = nullptr;
+  CharSourceRange Text;
+};
+
+/// The innermost statement of a block in \p Within that holds \p Node. If a
+/// macro makes it, the use of the macro is the statement.
+std::optional<WrittenStatement> statementAround(const Stmt *Node,
+                                                const FunctionDecl *Within);
+
+/// The text of \p Node, if it is all in one stretch of a file, else invalid.
+CharSourceRange textRangeOf(const Stmt *Node, const ASTContext &Context);
+
+/// A line break in the file's own style, and the indent of the line at \p Loc.
+std::string newLineAt(SourceLocation Loc, const SourceManager &Sources);
+
+/// Puts \p Statement on a line of its own after \p After.
+FixItHint insertAfter(const WrittenStatement &After, StringRef Statement,
+                      const SourceManager &Sources);
+
+/// Removes \p Statement, and its line if it has one to itself.
+FixItHint removal(const WrittenStatement &Statement,
+                  const SourceManager &Sources);
+
+} // namespace cudatidy

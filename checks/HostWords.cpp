@@ -1,0 +1,137 @@
+#include "checks/HostWords.h"
+#include "analysis/api/Table.h"
+
+namespace cudatidy {
+
+using api::Family;
+using host::Loss;
+
+std::string describe(const Subject &What) {
+  if (What.Name.empty())
+    return formatv("this {0}", What.Noun.empty() ? "resource" : What.Noun);
+  if (What.Noun.empty() || What.Noun == "memory")
+    return formatv("'{0}'", What.Name);
+  return formatv("{0} '{1}'", What.Noun, What.Name);
+}
+
+std::string quoted(const FunctionDecl *Function) {
+  return formatv("'{0}'", Function->getIdentifier()
+                              ? api::plainName(Function).str()
+                              : Function->getNameAsString());
+}
+
+std::string calleeIn(const Stmt *Node, StringRef Otherwise) {
+  if (const auto *Delete = dyn_cast<CXXDeleteExpr>(Node))
+    return Delete->isArrayForm() ? "'delete[]'" : "'delete'";
+  if (const auto *New = dyn_cast<CXXNewExpr>(Node))
+    return New->isArray() ? "'new[]'" : "'new'";
+  const auto *Call = dyn_cast<CallExpr>(Node);
+  const FunctionDecl *Callee = Call ? calleeOf(Call) : nullptr;
+  return Callee ? quoted(Callee) : Otherwise.str();
+}
+
+std::string kernelOf(const host::LaunchDebt &Debt) {
+  return Debt.Kernel.empty() ? "the kernel" : "kernel '" + Debt.Kernel + "'";
+}
+
+void noteAt(Finding &Found, const Site *At, const Twine &Text) {
+  if (At)
+    Found.note(At->place(), Text);
+}
+
+void noteInner(Finding &Found, const Site *At, const Site *Shown,
+               const Twine &Text) {
+  if (At != Shown)
+    noteAt(Found, At, Text);
+}
+
+static StringRef madeWord(const Subject &What) {
+  return What.Family == Family::Handle ? "created" : "allocated";
+}
+
+void noteOrigin(Finding &Found, const Subject &What) {
+  noteAt(Found, What.Made, madeWord(What) + " here");
+}
+
+StringRef releasedWord(const Subject &What) {
+  return What.Family == Family::None     ? "released"
+         : What.Family == Family::Handle ? "destroyed"
+                                         : "freed";
+}
+
+/// How the last pointer goes: the end of a warning, and a note.
+static std::pair<std::string, StringRef> wordLoss(const host::Leak &Found) {
+  const Stmt *Node = Found.Lost->Node;
+  const StringRef Released = releasedWord(Found.What);
+  switch (Found.How) {
+  case Loss::Dropped:
+    return {formatv("is never {0}", Released), "nothing keeps it after this"};
+  case Loss::Overwritten:
+    return {formatv("is overwritten before it is {0}", Released),
+            Found.Loop ? "a later round of the loop overwrites it here"
+                       : "it is overwritten here"};
+  case Loss::Container:
+    return {formatv("is not {0} with the block that holds it", Released),
+            "that block is freed here"};
+  case Loss::Destructor:
+    return {formatv("is not {0} when the object that holds it is destroyed",
+                    Released),
+            "the object ends here"};
+  case Loss::ProgramEnd:
+    return {formatv("is never {0}", Released), "the program ends here"};
+  case Loss::Scope:
+    break;
+  }
+  if (isa<CXXThrowExpr>(Node))
+    return {formatv("is not {0} when an exception is thrown", Released),
+            "it is lost when this is thrown"};
+  if (isa<ReturnStmt>(Node))
+    return {formatv("is not {0} before a return", Released),
+            "it is lost at this return"};
+  if (isa<GotoStmt, BreakStmt, ContinueStmt>(Node))
+    return {formatv("is not {0} before a jump leaves its scope", Released),
+            "it is lost at this jump"};
+  return {formatv("is not {0} before it goes out of scope", Released),
+          "it is lost here"};
+}
+
+Finding wordLeak(const host::Leak &Found) {
+  const auto [Harm, Story] = wordLoss(Found);
+  Finding Result(Found.Anchor->place(),
+                 formatv("{0} {1}, so it leaks", describe(Found.What), Harm));
+  noteInner(Result, Found.What.Made, Found.Anchor,
+            madeWord(Found.What) + " here");
+  noteAt(Result, Found.Lost, Story);
+  if (Found.Member)
+    Result.causedBy(Found.Member->getLocation());
+  return Result;
+}
+
+Finding wordUseAfterRelease(const host::UseAfterRelease &Found) {
+  const Site *Shown = Found.Used->seenWith(Found.Released);
+  // A destructor has no call to point at.
+  if (!isa<Expr>(Shown->Node))
+    Shown = Found.Used;
+  const StringRef Released = releasedWord(Found.What);
+  Finding Result(
+      Shown->place(),
+      Found.IsRelease
+          ? formatv("{0} is {1} twice", describe(Found.What), Released).str()
+          : formatv("{0} is used after it was {1}", describe(Found.What),
+                    Released)
+                .str());
+  noteInner(Result, Found.Used, Shown,
+            Found.IsRelease ? Released + " again here" : Twine("used here"));
+  noteAt(Result, Found.Released,
+         Found.Loop ? Released + " here, in an earlier round of the loop"
+                    : Released + " here");
+  noteInner(Result, Found.Released->seenWith(Found.Used), Found.Released,
+            "which is reached from here");
+  noteAt(Result, Found.ShallowCopy,
+         "its owner is copied here, and both copies release it");
+  if (Found.ShallowCopy)
+    Result.causedBy(Found.ShallowCopy->place());
+  return Result;
+}
+
+} // namespace cudatidy

@@ -1,0 +1,40 @@
+// The words and notes that the checks of host code share.
+
+#pragma once
+
+#include "analysis/host/HostFacts.h"
+#include "checks/CudaCheck.h"
+
+namespace cudatidy {
+
+using host::HostFacts;
+using host::Site;
+using host::Subject;
+
+/// Such as "device memory 'table'", or "this stream" if it has no name.
+std::string describe(const Subject &What);
+
+/// The name of the function that \p Node calls, in quotes, else \p Otherwise.
+std::string calleeIn(const Stmt *Node, StringRef Otherwise = "this call");
+std::string quoted(const FunctionDecl *Function);
+
+/// Such as "kernel 'scale'".
+std::string kernelOf(const host::LaunchDebt &Debt);
+
+/// A note at \p At, if there is one.
+void noteAt(Finding &Found, const Site *At, const Twine &Text);
+
+/// A note at \p At, unless the warning already stands at \p Shown.
+void noteInner(Finding &Found, const Site *At, const Site *Shown,
+               const Twine &Text);
+
+/// A note at the call that made \p What, if that was seen.
+void noteOrigin(Finding &Found, const Subject &What);
+
+/// "freed" or "destroyed".
+StringRef releasedWord(const Subject &What);
+
+Finding wordLeak(const host::Leak &Found);
+Finding wordUseAfterRelease(const host::UseAfterRelease &Found);
+
+} // namespace cudatidy

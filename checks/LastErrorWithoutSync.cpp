@@ -1,0 +1,56 @@
+// Reports a verdict on a kernel that is given while the kernel may still run.
+
+#include "checks/Checkers.h"
+#include "checks/Edits.h"
+#include "checks/HostWords.h"
+
+namespace cudatidy {
+namespace {
+
+class LastErrorWithoutSyncCheck : public CudaCheck {
+public:
+  using CudaCheck::CudaCheck;
+
+private:
+  void examine(Analysis &Unit) override {
+    Checkers Known(Unit.program(), preprocessor(), CheckMacros);
+    for (const host::LaunchDebt &Debt : Unit.get<HostFacts>().Debts) {
+      const bool IsLost = !Debt.Checked && Debt.ReachesEnd && !Debt.Waived;
+      if (!Debt.EarlyRead || (!IsLost && !Strict))
+        continue;
+      // A checking function that many launches share is not to blame.
+      const Site *Shown = Debt.EarlyRead->seenWith(Debt.Launch);
+      Finding Result(
+          Shown->place(),
+          formatv("{0} is called while {1} may still be running, {2}",
+                  calleeIn(Debt.EarlyRead->Node), kernelOf(Debt),
+                  IsLost ? "and no checked call waits for it, so a fault in "
+                           "the kernel is lost"
+                         : "so it cannot report a fault in the kernel"));
+      noteInner(Result, Debt.EarlyRead, Shown, "the last error is read here");
+      noteAt(Result, Debt.Launch, "the kernel is launched here");
+      if (IsLost)
+        noteAt(Result, Debt.Waited,
+               "this waits, but its status is not checked");
+      if (const auto Statement = statementAround(Shown->Node, Shown->Function);
+          Statement && !Debt.Waited && isa<Expr, DoStmt>(Statement->Node))
+        Result.note(Statement->Text.getBegin(),
+                    formatv("a checked {0} after this would report it",
+                            api::DeviceWaitCall),
+                    insertAfter(*Statement,
+                                Known.checked(api::DeviceWaitCall,
+                                              Statement->Text.getBegin()),
+                                Unit.program().context().getSourceManager()));
+      report(Result);
+    }
+  }
+
+  const bool Strict = flagOption("Strict");
+  const std::string CheckMacros = textOption("CheckMacros");
+};
+
+} // namespace
+
+DEFINE_CHECK(LastErrorWithoutSync)
+
+} // namespace cudatidy

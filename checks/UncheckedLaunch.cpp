@@ -1,0 +1,66 @@
+// Reports a launch whose launch error is never read.
+
+#include "checks/Checkers.h"
+#include "checks/Edits.h"
+#include "checks/HostWords.h"
+
+namespace cudatidy {
+namespace {
+
+class UncheckedLaunchCheck : public CudaCheck {
+public:
+  using CudaCheck::CudaCheck;
+
+private:
+  void examine(Analysis &Unit) override {
+    Checkers Known(Unit.program(), preprocessor(), CheckMacros);
+    for (const host::LaunchDebt &Debt : Unit.get<HostFacts>().Debts) {
+      if (Debt.ErrorRead || !Debt.ReachesEnd || (Debt.Waived && !Strict) ||
+          (Debt.Cleared && Debt.Cleared == Debt.EarlyRead &&
+           isEnabled("cuda-unchecked-status")))
+        continue;
+      Finding Result(Debt.Launch->place(),
+                     formatv("the launch error of {0} is never read, so a "
+                             "rejected launch goes unnoticed",
+                             kernelOf(Debt)));
+      if (Debt.Cleared)
+        noteAt(Result, Debt.Cleared, "the error is cleared here, unread");
+      else
+        noteAt(Result, Debt.Waited,
+               "this waits for the kernel, but succeeds if it never started");
+      Result.calledFrom(Debt.Launch->calls());
+      offerCheck(Result, Debt, Unit.program(), Known);
+      report(Result);
+    }
+  }
+
+  static void offerCheck(Finding &Result, const host::LaunchDebt &Debt,
+                         const Program &Code, Checkers &Known) {
+    const Site *Launch = Debt.Launch;
+    const auto Statement = statementAround(Launch->Node, Launch->Function);
+    if (!Statement || !isa<Expr>(Statement->Node))
+      return;
+    const SourceLocation Loc = Statement->Text.getBegin();
+    const std::optional<Checker> With = Known.at(Loc, api::Library::Runtime);
+    if (!With)
+      return;
+    const FixItHint Fix =
+        insertAfter(*Statement, Known.checked(api::LastErrorCall, Loc),
+                    Code.context().getSourceManager());
+    // With no wait after it, the new check would itself come too early.
+    if (With->IsSafe && Debt.Waited)
+      Result.fix(Fix);
+    else
+      Result.note(
+          Loc, formatv("a checked {0} would read it", api::LastErrorCall), Fix);
+  }
+
+  const bool Strict = flagOption("Strict");
+  const std::string CheckMacros = textOption("CheckMacros");
+};
+
+} // namespace
+
+DEFINE_CHECK(UncheckedLaunch)
+
+} // namespace cudatidy
