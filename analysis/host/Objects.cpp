@@ -208,9 +208,9 @@ void Interpreter::destroyMembers(const CXXRecordDecl *Class, const Stmt *At,
       P.push(Field ? T.member(P.Stack.back(), Field) : P.Stack.back());
     destroy(Type, At, All);
   };
+  const auto Fields = llvm::to_vector(Class->fields());
   if (!Class->isUnion())
-    for (const FieldDecl *Field :
-         llvm::reverse(llvm::to_vector(Class->fields())))
+    for (const FieldDecl *Field : llvm::reverse(Fields))
       Destroy(Field->getType(), Field);
   for (const CXXBaseSpecifier &Base : llvm::reverse(Class->bases()))
     Destroy(Base.getType(), nullptr);
