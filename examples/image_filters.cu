@@ -23,9 +23,9 @@ void invert(unsigned char *pixels, int n) {
 bool mirror(unsigned char *pixels, int width, int height) {
   const size_t bytes = size_t(width) * height;
   unsigned char *scratch;
-  CHECK(cudaMalloc(&scratch, bytes));
+  CHECK(cudaMalloc(&scratch, bytes)); // Fault: the early return leaks it.
   if (width < 2)
-    return false; // Fault: scratch is lost.
+    return false;
 
   mirrorRows<<<height, 128>>>(pixels, scratch, width);
   CHECK(cudaGetLastError());
