@@ -15,6 +15,9 @@ using namespace clang;
 namespace cudatidy {
 namespace {
 
+/// Declared in a preamble that had errors.
+constexpr llvm::StringLiteral DamageMark = "__cuda_tidy_damaged_preamble";
+
 /// Shapes the preamble, which holds those headers between edits.
 class Preamble : public ASTConsumer {
 public:
@@ -29,14 +32,34 @@ public:
         Function->getLocation());
   }
 
-  /// Every edit would load these, for warnings that clangd never shows.
-  void HandleTranslationUnit(ASTContext &) override {
+  void HandleTranslationUnit(ASTContext &Context) override {
+    if (Context.getDiagnostics().hasUncompilableErrorOccurred())
+      Context.getTranslationUnitDecl()->addDecl(
+          Context.buildImplicitTypedef(Context.VoidTy, DamageMark));
+    // Every edit would load these, for warnings that clangd never shows.
     auto &Unused = Compiler.getSema().UnusedFileScopedDecls;
     Unused.erase(Unused.begin(nullptr, /*LocalOnly=*/true), Unused.end());
   }
 
 private:
   CompilerInstance &Compiler;
+};
+
+/// The checks look for lost code only after an error, and a parse knows nothing
+/// of its preamble's errors. This repeats one, unseen.
+class OpenFile : public ASTConsumer {
+  void HandleTranslationUnit(ASTContext &Context) override {
+    if (Context.getTranslationUnitDecl()
+            ->lookup(&Context.Idents.get(DamageMark))
+            .empty())
+      return;
+    DiagnosticsEngine &Engine = Context.getDiagnostics();
+    DiagnosticConsumer *Client = Engine.getClient();
+    std::unique_ptr<DiagnosticConsumer> Owner = Engine.takeClient();
+    Engine.setClient(new IgnoringDiagConsumer);
+    Engine.Report(diag::err_expected_namespace_name);
+    Engine.setClient(Client, /*ShouldOwnClient=*/Owner.release() != nullptr);
+  }
 };
 
 /// The check that made \p Info if it is a finding in a header, or else "".
@@ -97,7 +120,7 @@ class HeadersAction : public PluginASTAction {
     if (DiagnosticsEngine &Engine = Compiler.getDiagnostics();
         !Engine.ownsClient())
       Engine.setClient(new HeaderFindings(Engine));
-    return std::make_unique<ASTConsumer>();
+    return std::make_unique<OpenFile>();
   }
 
   bool ParseArgs(const CompilerInstance &,
