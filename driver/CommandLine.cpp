@@ -191,7 +191,6 @@ Expected<Request> parseCommandLine(ArrayRef<const char *> Words) {
   if (Error Failed = shardNamed(Shard).moveInto(Asked.Part))
     return Failed;
   Asked.Paths = Paths;
-  Asked.Checks = *static_cast<Text *>(cl::getRegisteredOptions()["checks"]);
   Asked.ListChecks = ListChecks;
   Asked.PrintModulePath = PrintModulePath;
   Asked.Explain = Explain;

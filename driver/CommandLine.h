@@ -11,7 +11,6 @@ enum class Format { Text, Json, Sarif, GitHub, GitLab };
 struct Request {
   std::vector<std::string> Paths;
   std::optional<std::vector<std::string>> Flags; ///< What follows `--`.
-  std::string Checks;                            ///< As `--checks` gives them.
 
   bool ListChecks = false;
   bool PrintModulePath = false;

@@ -2,6 +2,7 @@
 
 #include "driver/CheckNames.h"
 #include "driver/Session.h"
+#include "driver/lint/Configuration.h"
 #include "driver/nvcc/Installation.h"
 #include "driver/project/Export.h"
 #include "driver/report/Escape.h"
@@ -27,7 +28,7 @@ static Expected<ExitStatus> carryOut(const Request &Asked) {
   }
   if (!Asked.Explain.empty())
     return cleanUnless(explainCheck(Asked.Explain, outs()));
-  if (Error Failed = verifyGlobs(Asked.Checks))
+  if (Error Failed = verifyGlobs(lint::givenChecks()))
     return Failed;
   if (Asked.ListChecks)
     return cleanUnless(

@@ -42,6 +42,8 @@ static cl::opt<std::string>
                cl::desc("File to use in the place of .clang-tidy"),
                cl::cat(project::optionCategory()));
 
+StringRef givenChecks() { return Checks; }
+
 /// The first fault in any configuration that was read.
 static std::string Broken;
 

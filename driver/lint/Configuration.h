@@ -8,6 +8,9 @@
 
 namespace cudatidy::lint {
 
+/// The value of `--checks`.
+llvm::StringRef givenChecks();
+
 /// Fails if a `.clang-tidy` that applies is broken, since going on without it
 /// would run other checks than the user chose.
 llvm::Expected<clang::tidy::ClangTidyOptions> optionsFor(llvm::StringRef File);

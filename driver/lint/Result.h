@@ -2,7 +2,8 @@
 
 #pragma once
 
-#include <cstdint>
+#include "llvm/ADT/STLExtras.h"
+#include <map>
 #include <string>
 #include <vector>
 
@@ -70,5 +71,21 @@ struct Result {
   /// Sorts each list by place, and keeps one of each thing.
   void normalize();
 };
+
+/// Sorts \p Items by key, and has \p Join fold those with one key into the
+/// first.
+template <typename Item, typename KeyOf>
+void keepOneOfEach(std::vector<Item> &Items, KeyOf Key,
+                   void (*Join)(Item &, const Item &) = nullptr) {
+  std::map<decltype(Key(Items.front())), Item> Kept;
+  for (const Item &Each : Items)
+    if (const auto [Entry, IsNew] = Kept.try_emplace(Key(Each), Each);
+        !IsNew && Join)
+      Join(Entry->second, Each);
+  std::vector<Item> Sorted;
+  for (Item &Each : llvm::make_second_range(Kept))
+    Sorted.push_back(std::move(Each));
+  Items = std::move(Sorted);
+}
 
 } // namespace cudatidy::lint

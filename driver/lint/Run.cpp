@@ -1,5 +1,4 @@
-// Answers jobs from the cache, hands the rest to workers, and merges the
-// results.
+// Answers jobs from the cache, and hands the rest to workers.
 
 #include "driver/lint/Run.h"
 #include "driver/cache/Bytes.h"
@@ -163,9 +162,6 @@ Expected<Run> runJobs(ArrayRef<project::Job> Jobs, Progress Report,
   for (const Task &Next : Tasks)
     All.Cached += Work.start(Next);
   Work.finish();
-  for (const Result &One : All.OfJob)
-    All.Merged.append(One);
-  All.Merged.normalize();
   return All;
 }
 

@@ -12,9 +12,6 @@ struct Run {
   /// One result for each job, in the jobs' order.
   std::vector<Result> OfJob;
 
-  /// All of them, each finding once and sorted by place.
-  Result Merged;
-
   /// How many jobs the cache answered.
   size_t Cached = 0;
 };

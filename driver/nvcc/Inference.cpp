@@ -2,6 +2,7 @@
 
 #include "driver/nvcc/Inference.h"
 #include "driver/nvcc/Installation.h"
+#include "driver/nvcc/Makefile.h"
 #include "driver/nvcc/RawTokens.h"
 #include "driver/nvcc/Translate.h"
 #include "driver/nvcc/Tree.h"
@@ -49,6 +50,7 @@ static void addInclude(StringRef Rest, Skimmed &Out) {
 static Skimmed skimText(StringRef Text) {
   Skimmed Out;
   StringRef Last;
+  bool IsPortable = false;
   for (const RawToken &Token : rawTokens(Text)) {
     if (Last == "#" && Token.Text == "include")
       addInclude(Text.substr(Token.Text.end() - Text.begin()), Out);
@@ -57,10 +59,14 @@ static Skimmed skimText(StringRef Text) {
         (Token.Text == "__global__" && Last != "define") ||
         (Token.Text == "<<<" && !Token.StartsLine && Last != "<<<");
     Out.NamesCuda |= Token.Text == "__device__" || isCudaName(Token.Text);
+    Out.NeedsNvcc |= Token.Text == "__device__";
+    IsPortable |= Token.Text == "__CUDACC__" || Token.Text == "__NVCC__" ||
+                  (Last == "define" && Token.Text == "__device__");
     Out.HasMain |= Last == "main" && Token.Text == "(";
     Last = Token.Text;
   }
   Out.NamesCuda |= Out.HasKernels;
+  Out.NeedsNvcc &= !IsPortable;
   return Out;
 }
 
@@ -113,10 +119,13 @@ static bool isInstalled(const Skimmed::Include &Include) {
            StringRef(Include.Name).starts_with("sys/")));
 }
 
-/// Such a folder, if searched, would hide the toolkit's headers.
-static bool isForOtherVendors(const Twine &Folder) {
-  return sys::fs::exists(Folder + "/cuda.h") ||
-         sys::fs::exists(Folder + "/cuda_runtime.h");
+/// A `<hip.h>` beside a cuda.h is no header of this build, and searching its
+/// folder would hide the toolkit's headers.
+static bool isForOtherVendors(const Skimmed::Include &Include,
+                              const Twine &Folder) {
+  return Include.Angled && !sys::path::has_parent_path(Include.Name) &&
+         (sys::fs::exists(Folder + "/cuda.h") ||
+          sys::fs::exists(Folder + "/cuda_runtime.h"));
 }
 
 static std::string findIn(ArrayRef<std::string> Folders, StringRef Name) {
@@ -141,7 +150,7 @@ Reach Inference::reach(StringRef File, std::vector<std::string> Folders) {
         Found = findIn(Folders, Include.Name);
       if (const std::string Folder =
               Found.empty() ? folderFor(Include.Name, File) : "";
-          !Folder.empty() && !(Include.Angled && isForOtherVendors(Folder))) {
+          !Folder.empty() && !isForOtherVendors(Include, Folder)) {
         Folders.push_back(Folder);
         Out.Folders.push_back(Folder);
         Found = findIn(Folder, Include.Name);
@@ -154,24 +163,31 @@ Reach Inference::reach(StringRef File, std::vector<std::string> Folders) {
 }
 
 CompileCommand Inference::complete(StringRef File, CompileCommand Command) {
-  if (Command.CommandLine.empty())
-    Command = {sys::path::parent_path(File), File, {"nvcc"}, ""};
   Command.Filename = File;
   const Reach Reached = reach(File, translate(Command).IncludeFolders);
   // This spelling, unlike nvcc's `-I`, is not split at commas.
   for (const std::string &Folder : Reached.Folders)
     Command.CommandLine.push_back("--include-directory=" + Folder);
   const bool IncludesKernels = any_of(Reached.Files, [&](StringRef Included) {
-    return Included.ends_with(".cu") && skim(Included).HasKernels;
+    return Included.ends_with(".cu")
+               ? skim(Included).HasKernels
+               : skim(Included).NeedsNvcc && !File.ends_with(".c");
   });
-  if (!File.ends_with(".cu") &&
-      (!isSource(File) || skim(File).HasKernels || IncludesKernels))
+  if (!File.ends_with(".cu") && (!isSource(File) || skim(File).HasKernels ||
+                                 skim(File).NeedsNvcc || IncludesKernels))
     append_values(Command.CommandLine, "-x", "cuda");
   return Command;
 }
 
+CompileCommand plainCommand(StringRef File) {
+  const StringRef Folder = sys::path::parent_path(File);
+  CompileCommand Command(Folder, File, {"nvcc"}, "");
+  append_range(Command.CommandLine, makefileMacros(Folder));
+  return Command;
+}
+
 CompileCommand guessCommand(StringRef File) {
-  return Inference().complete(File);
+  return Inference().complete(File, plainCommand(File));
 }
 
 } // namespace cudatidy::nvcc

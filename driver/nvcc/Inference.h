@@ -18,6 +18,8 @@ struct Skimmed {
   bool HasKernels = false; ///< Has syntax that only a CUDA compiler takes.
   bool NamesCuda = false;  ///< That, or a name from one of CUDA's libraries.
   bool HasMain = false;
+  /// Has `__device__`, and no way round it for other compilers.
+  bool NeedsNvcc = false;
 };
 
 /// Where the includes of one file lead within its project.
@@ -36,10 +38,10 @@ public:
   /// file of that name in the project.
   Reach reach(llvm::StringRef File, std::vector<std::string> Folders);
 
-  /// \p Command, or plain `nvcc`, made to compile \p File: with the include
-  /// folders that it lacks, and as CUDA if the text needs that.
+  /// \p Command made to compile \p File: with the include folders that it
+  /// lacks, and as CUDA if the text needs that.
   clang::tooling::CompileCommand
-  complete(llvm::StringRef File, clang::tooling::CompileCommand Command = {});
+  complete(llvm::StringRef File, clang::tooling::CompileCommand Command);
 
 private:
   /// The folder in which \p Name leads to the project's file nearest \p From.
@@ -53,6 +55,9 @@ private:
 
 bool isHeader(llvm::StringRef File);
 bool isSource(llvm::StringRef File);
+
+/// `nvcc` with the macros of the project's Makefile.
+clang::tooling::CompileCommand plainCommand(llvm::StringRef File);
 
 /// A command, still to be translated, for a file that no database lists.
 clang::tooling::CompileCommand guessCommand(llvm::StringRef File);

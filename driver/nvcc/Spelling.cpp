@@ -1,4 +1,4 @@
-// Respells launches, inline assembly and tests for nvcc.
+// Respells launches, inline assembly and a few smaller things.
 
 #include "driver/nvcc/Spelling.h"
 #include "driver/nvcc/RawTokens.h"
@@ -8,6 +8,8 @@ using namespace llvm;
 namespace tok = clang::tok;
 
 namespace cudatidy::nvcc {
+
+constexpr StringLiteral GluedLinkage = "\"C\"_";
 
 using Tokens = ArrayRef<RawToken>;
 
@@ -27,6 +29,8 @@ private:
   void launch(Tokens From);
   void assembly(Tokens From);
   void registers(const RawToken &Literal);
+  void linkage(const RawToken &Literal);
+  void pragma(Tokens From);
 
   const std::string Original;
   std::string Text;
@@ -43,8 +47,13 @@ size_t Respeller::joinChevrons(Tokens From, char Chevron, bool Apply) {
     Count += From[Used++].Text.size();
   if (Count != 3)
     return 0;
+  const StringRef Span(From[0].Text.begin(),
+                       From[Used - 1].Text.end() - From[0].Text.begin());
+  // Moving a line break or a comment would move the code after it.
+  if (Span.find_first_not_of(" \t<>") != StringRef::npos)
+    return 0;
   if (Apply)
-    std::partition(at(From[0]), at(From[Used - 1]) + From[Used - 1].Text.size(),
+    std::partition(at(From[0]), at(From[0]) + Span.size(),
                    [&](char Each) { return Each == Chevron; });
   return Used;
 }
@@ -99,6 +108,25 @@ void Respeller::assembly(Tokens From) {
   }
 }
 
+/// To Clang, `extern "C"__global__` has a literal with a suffix.
+void Respeller::linkage(const RawToken &Literal) {
+  char *Before = at(Literal) - 1;
+  if (Literal.Text.starts_with(GluedLinkage) && *Before == ' ')
+    copy(StringRef("\"C\" "), Before);
+}
+
+/// `#define UNROLL #pragma unroll` works since nvcc preprocesses twice. The
+/// hint means nothing to the analysis, so the macro is left empty.
+void Respeller::pragma(Tokens From) {
+  if (From.size() < 3 || From[1].Text != "pragma" || From[2].Text != "unroll")
+    return;
+  for (const RawToken &Token :
+       From.take_until(std::mem_fn(&RawToken::StartsLine)))
+    std::replace_if(
+        at(Token), at(Token) + Token.Text.size(),
+        [](char Each) { return Each != '\\' && !isSpace(Each); }, ' ');
+}
+
 /// Every header passes through here, and StringRef::find is many times slower.
 static bool has(StringRef Text, StringRef Part) {
   return memmem(Text.data(), Text.size(), Part.data(), Part.size()) != nullptr;
@@ -120,6 +148,10 @@ std::string Respeller::run() {
     const Tokens Rest = Tokens(All).drop_front(I + 1);
     if (Word == "asm" || Word == "__asm" || Word == "__asm__")
       assembly(Rest);
+    else if (Word == "extern" && !Rest.empty())
+      linkage(Rest.front());
+    else if (Word == "#" && !All[I].StartsLine)
+      pragma(Tokens(All).drop_front(I));
     else if (Word == "__NVCC__" && Rename)
       copy(StringRef("__CUDA__"), at(All[I]));
     else if (Word != "operator" && !Word.starts_with("<"))
@@ -131,7 +163,8 @@ std::string Respeller::run() {
 std::optional<std::string> respellSource(StringRef Text) {
   const bool SpacedLaunch =
       has(Text, "< <") || (has(Text, "<<<") && has(Text, "> >"));
-  if (!SpacedLaunch && !has(Text, "asm") && !mistakesClang(Text))
+  if (!SpacedLaunch && !has(Text, "asm") && !has(Text, GluedLinkage) &&
+      !has(Text, " #pragma unroll") && !mistakesClang(Text))
     return std::nullopt;
   std::string Respelled = Respeller(Text).run();
   if (Respelled == Text)

@@ -89,9 +89,8 @@ static std::optional<Toolkit> chooseToolkit(const HostArguments &Args,
     if (auto Found = toolkitAt(Folder);
         Found && sys::fs::equivalent(Found->Include, Folder))
       return Found;
-  if (sys::path::has_parent_path(Nvcc))
-    if (auto Found = toolkitOf(Nvcc))
-      return Found;
+  if (auto Found = toolkitOf(Nvcc))
+    return Found;
   return defaultToolkit();
 }
 
@@ -182,7 +181,10 @@ Translation translate(const CompileCommand &Original) {
       Result.Problem);
   const StringRef Language = languageOf(File, Args.Language, Name);
   Result.IncludeFolders = Args.IncludeFolders;
-  Result.Headers = chooseToolkit(Args, IsNvcc ? Compiler : "");
+  Result.Headers =
+      chooseToolkit(Args, IsNvcc && sys::path::has_parent_path(Compiler)
+                              ? absolutePath(Compiler, Original.Directory)
+                              : "");
 
   Arguments Line = {clangPath(), "-resource-dir=" + resourceFolder(),
                     "-ferror-limit=0"};

@@ -21,6 +21,11 @@ static cl::list<std::string>
               cl::desc("A flag to add to every compile command"),
               cl::cat(optionCategory()));
 
+static cl::opt<bool> OnlyCuda(
+    "only-cuda",
+    cl::desc("Pass over files with no CUDA in them, even those that are named"),
+    cl::cat(optionCategory()));
+
 using Files = std::set<std::string>;
 
 static bool isCudaFile(StringRef File) {
@@ -49,7 +54,10 @@ public:
   Planner(const Database &Build, std::optional<std::vector<std::string>> Flags)
       : Build(Build), Flags(std::move(Flags)) {}
 
-  void wantFile(const std::string &File) { Wanted.insert(File); }
+  void wantFile(const std::string &File) {
+    Wanted.insert(File);
+    Named.insert(File);
+  }
   void wantFolder(StringRef Folder);
   void wantBuild();
   void plan(std::vector<Job> &Out);
@@ -62,6 +70,8 @@ private:
   bool isProgram(const std::string &File);
   std::vector<std::string> sourcesAround(const std::string &File);
   std::string includerOf(const std::string &File);
+  Files includedBy(ArrayRef<std::string> Chosen);
+  void mentionUnbuilt(ArrayRef<std::string> Chosen);
   void addJobs(const std::string &File, ArrayRef<std::string> OnBehalfOf,
                std::vector<Job> &Out);
 
@@ -69,6 +79,8 @@ private:
   std::optional<std::vector<std::string>> Flags;
   nvcc::Inference Texts;
   Files Wanted;
+  Files Named;
+  Files Unbuilt; ///< In a wanted folder, and left to the database to choose.
   std::map<std::string, nvcc::Reach> Reaches;
   std::map<std::string, Files> Neighbourhoods;
 };
@@ -78,15 +90,18 @@ private:
 void Planner::wantFolder(StringRef Folder) {
   if (!Build.listsFileWithin(Folder))
     return Wanted.merge(codeBelow(Folder));
+  Unbuilt.merge(codeBelow(Folder));
   for (const std::string &File : make_first_range(Build.Commands))
     if (nvcc::isWithin(File, Folder) && !isIgnored(File, Folder))
       Wanted.insert(File);
 }
 
 void Planner::wantBuild() {
-  const std::string Root = nvcc::projectRoot(nvcc::realPath("."));
+  const std::string Here = nvcc::realPath(".");
+  if (Build.listsFileWithin(Here))
+    Unbuilt.merge(codeBelow(Here));
   for (const std::string &File : make_first_range(Build.Commands))
-    if (!isIgnored(File, Root))
+    if (!isIgnored(File, Here))
       Wanted.insert(File);
 }
 
@@ -112,6 +127,8 @@ CompileCommand Planner::modelFor(const std::string &File) const {
   const StringRef Extension =
       nvcc::isSource(File) ? sys::path::extension(File) : ".cu";
   CompileCommand Model(nvcc::realPath("."), File, {"nvcc"}, "");
+  if (!Flags)
+    Model.CommandLine = nvcc::plainCommand(File).CommandLine;
   size_t Nearest = SIZE_MAX;
   for (const auto &[Other, Commands] : Build.Commands)
     if (sys::path::extension(Other) == Extension &&
@@ -132,8 +149,12 @@ const nvcc::Reach &Planner::reachOf(const std::string &File) {
 
 bool Planner::usesCuda(const std::string &File) {
   // A header is worth a parse only for what it holds itself.
-  return isCudaFile(File) || Texts.skim(File).NamesCuda ||
-         (!nvcc::isHeader(File) && reachOf(File).UsesCuda);
+  if (isCudaFile(File) || Texts.skim(File).NamesCuda)
+    return true;
+  return !nvcc::isHeader(File) &&
+         (reachOf(File).UsesCuda ||
+          (Build.Commands.count(File) &&
+           !nvcc::translate(commandsFor(File).front()).Targets.empty()));
 }
 
 /// Whether \p File is compiled by itself even if another file includes it.
@@ -204,26 +225,48 @@ void Planner::addJobs(const std::string &File, ArrayRef<std::string> OnBehalfOf,
   }
 }
 
+/// The files that are seen through one of \p Chosen. Of two that include each
+/// other, the first stands for both.
+Files Planner::includedBy(ArrayRef<std::string> Chosen) {
+  Files Included;
+  for (const bool Sources : {true, false})
+    for (const std::string &File : Chosen)
+      if (nvcc::isSource(File) == Sources &&
+          (isProgram(File) || !Included.count(File)))
+        set_union(Included, reachOf(File).Files);
+  return Included;
+}
+
+void Planner::mentionUnbuilt(ArrayRef<std::string> Chosen) {
+  std::vector<std::string> Left;
+  copy_if(Unbuilt, std::back_inserter(Left), [&](const std::string &File) {
+    return StringRef(File).ends_with(".cu") && !Wanted.count(File);
+  });
+  if (Left.empty())
+    return;
+  const Files Included = includedBy(Chosen);
+  erase_if(Left, [&](const std::string &File) { return Included.count(File); });
+  for (const std::string &File : Left)
+    explain(File + ": left out, as the build does not compile it");
+  if (!Left.empty())
+    errs() << "cuda-tidy: note: left out " << Left.size()
+           << " .cu file(s) that the build does not compile; --verbose lists "
+              "them, and naming one analyses it\n";
+}
+
 void Planner::plan(std::vector<Job> &Out) {
   if (!Build.Path.empty())
     explain("using the compile database " + Build.Path);
   std::vector<std::string> Chosen;
   copy_if(Wanted, std::back_inserter(Chosen), [&](const std::string &File) {
-    return !isExcluded(File) && usesCuda(File);
+    return !isExcluded(File) &&
+           ((Named.count(File) && !OnlyCuda) || usesCuda(File));
   });
 
-  // What a chosen source includes is seen through that source. Of two that
-  // include each other, the first stands for both.
-  Files Included;
-  auto Cover = [&](const std::string &File) {
-    if (!Included.count(File))
-      set_union(Included, reachOf(File).Files);
-  };
-  if (!all_of(Chosen, [&](const auto &File) { return isProgram(File); }))
-    for (const bool Sources : {true, false})
-      for (const std::string &File : Chosen)
-        if (nvcc::isSource(File) == Sources)
-          Cover(File);
+  mentionUnbuilt(Chosen);
+  const bool AllPrograms =
+      all_of(Chosen, [&](const std::string &File) { return isProgram(File); });
+  const Files Included = AllPrograms ? Files() : includedBy(Chosen);
 
   std::map<std::string, std::vector<std::string>> Borrowed;
   for (const std::string &File : Chosen) {

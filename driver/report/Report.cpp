@@ -1,6 +1,7 @@
 // Orders and merges reports.
 
 #include "driver/report/Report.h"
+#include "driver/lint/Result.h"
 #include "llvm/ADT/STLExtras.h"
 #include <map>
 
@@ -17,22 +18,6 @@ bool operator==(const Edit &A, const Edit &B) {
          A.At.End.Offset == B.At.End.Offset && A.Text == B.Text;
 }
 
-/// Sorts \p Items by key, and has \p Join fold those with one key into the
-/// first.
-template <typename Item, typename KeyOf>
-static void keepOneOfEach(std::vector<Item> &Items, KeyOf Key,
-                          void (*Join)(Item &, const Item &) = nullptr) {
-  std::map<decltype(Key(Items.front())), Item> Kept;
-  for (const Item &Each : Items)
-    if (const auto [Entry, IsNew] = Kept.try_emplace(Key(Each), Each);
-        !IsNew && Join)
-      Join(Entry->second, Each);
-  std::vector<Item> Sorted;
-  for (Item &Each : make_second_range(Kept))
-    Sorted.push_back(std::move(Each));
-  Items = std::move(Sorted);
-}
-
 /// The story is that of the first main file, whichever shard that was in.
 static void join(Finding &Kept, const Finding &Other) {
   // A header's fix may name a macro that only one of its includers has.
@@ -44,14 +29,16 @@ static void join(Finding &Kept, const Finding &Other) {
 }
 
 void Report::normalize() {
-  keepOneOfEach(
+  lint::keepOneOfEach(
       Findings,
       [](const Finding &F) {
         return std::tuple_cat(placeKey(F.Warning.At), std::tie(F.Check));
       },
       join);
-  keepOneOfEach(Failures, [](const Failure &F) { return std::tie(F.Unit); });
-  keepOneOfEach(GivenUpOn, [](const GivenUp &G) { return placeKey(G.At); });
+  lint::keepOneOfEach(Failures,
+                      [](const Failure &F) { return std::tie(F.Unit); });
+  lint::keepOneOfEach(GivenUpOn,
+                      [](const GivenUp &G) { return placeKey(G.At); });
   // A header's finding can be old to one shard and new to another.
   for (const Finding &Shown : Findings)
     KnownFindings.erase(Shown.Fingerprint);
