@@ -1,5 +1,5 @@
 #include <cuda_runtime_api.h>
-void step(int);
+static void step(int number) {}
 
 void repeated() {
   step(1);
