@@ -27,7 +27,11 @@ std::string calleeIn(const Stmt *Node, StringRef Otherwise) {
     return New->isArray() ? "'new[]'" : "'new'";
   const auto *Call = dyn_cast<CallExpr>(Node);
   const FunctionDecl *Callee = Call ? calleeOf(Call) : nullptr;
-  return Callee ? quoted(Callee) : Otherwise.str();
+  if (Callee)
+    return quoted(Callee);
+  const auto *Pointer =
+      dyn_cast_or_null<NamedDecl>(Call ? Call->getCalleeDecl() : nullptr);
+  return Pointer ? "'" + Pointer->getNameAsString() + "'" : Otherwise.str();
 }
 
 std::string kernelOf(const host::LaunchDebt &Debt) {
@@ -102,8 +106,14 @@ Finding wordLeak(const host::Leak &Found) {
   noteInner(Result, Found.What.Made, Found.Anchor,
             madeWord(Found.What) + " here");
   noteAt(Result, Found.Lost, Story);
+  // What one macro both makes and loses leaks at each use for the same cause.
+  const SourceManager &Sources =
+      Found.Anchor->Function->getASTContext().getSourceManager();
   if (Found.Member)
     Result.causedBy(Found.Member->getLocation());
+  else if (Sources.getExpansionLoc(Found.Anchor->place()) ==
+           Sources.getExpansionLoc(Found.Lost->place()))
+    Result.causedBy(Sources.getSpellingLoc(Found.Anchor->Node->getEndLoc()));
   return Result;
 }
 

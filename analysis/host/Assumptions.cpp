@@ -5,7 +5,7 @@ namespace cudatidy::host {
 
 /// How many open facts a path keeps, and how large each may be.
 constexpr size_t MaxOpen = 10;
-constexpr unsigned MaxOpenSize = 48;
+constexpr unsigned MaxOpenSize = 128;
 
 static auto positionOf(const std::vector<Assumptions::Fact> &Facts, Value Key) {
   return llvm::partition_point(Facts,

@@ -163,7 +163,9 @@ void Buffers::checkSize(Path &P, const ApiCall &Call, const api::Access &Use) {
     return;
   const Object &Whole = *Address->object();
   const Value Capacity = capacityOf(P, Address->Root);
-  if (!Capacity)
+  // A length that a branch has shown to be 0 is one that nobody passes.
+  if (!Capacity || (!Capacity->integer() &&
+                    !P.Known.allows(R.T.less(R.T.integer(0), Capacity))))
     return;
   Value End = R.T.add(R.T.subtract(Address, Address->Root), Bytes);
   if (Use.In == Space::Symbol && Call[Role::Offset])

@@ -61,6 +61,20 @@ static bool isAmbiguous(const CallExpr *E) {
   return Overloads && Overloads->getNumDecls() > 1;
 }
 
+/// The value of `typeid(T) == typeid(float)` and its kin.
+static std::optional<bool> compareTypes(const CXXOperatorCallExpr *E) {
+  SmallVector<QualType, 2> Types;
+  for (const Expr *Operand : E->arguments())
+    if (const auto *Id =
+            dyn_cast<CXXTypeidExpr>(Operand->IgnoreParenImpCasts());
+        Id && Id->isTypeOperand() && !Id->isInstantiationDependent())
+      Types.push_back(Id->getTypeOperandSourceInfo()->getType());
+  if (Types.size() != 2)
+    return std::nullopt;
+  return ASTContext::hasSameUnqualifiedType(Types[0], Types[1]) ==
+         (E->getOperator() == OO_EqualEqual);
+}
+
 Interpreter::Form Interpreter::evaluateCall(const CallExpr *E, Paths &All,
                                             Value Result) {
   if (const auto *Launch = dyn_cast<CUDAKernelCallExpr>(E)) {
@@ -69,10 +83,15 @@ Interpreter::Form Interpreter::evaluateCall(const CallExpr *E, Paths &All,
   }
   ArrayRef<const Expr *> Written(E->getArgs(), E->getNumArgs());
   const FunctionDecl *Callee = calleeOf(E);
-  if (const auto *Operator = dyn_cast<CXXOperatorCallExpr>(E);
-      Operator && !Callee)
-    if (const std::optional<Form> Plain = evaluateAsBuiltIn(Operator, All))
+  if (const auto *Operator = dyn_cast<CXXOperatorCallExpr>(E)) {
+    if (const std::optional<bool> Holds = compareTypes(Operator)) {
+      pushAll(All, T.integer(*Holds));
+      return Form::Value;
+    }
+    if (const auto Plain =
+            Callee ? std::nullopt : evaluateAsBuiltIn(Operator, All))
       return *Plain;
+  }
   if (Callee && Callee->getBuiltinID() &&
       R.Unit.Context.BuiltinInfo.isUnevaluated(Callee->getBuiltinID()))
     Written = {};

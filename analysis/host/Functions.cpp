@@ -115,21 +115,31 @@ bool Interpreter::tryToFollow(const Call &Made, const FunctionDecl *Definition,
   size_t &Most = R.Unit.Costs[Definition];
   Most = std::max(Most, (R.Steps - Before) / Count);
 
-  // Two calls of a function that only computes agree, whatever it is unsure of.
-  if (!IsRelevant && Count == 1 && All.size() == 1)
-    if (const Value Pure = pureResult(Made, Operands)) {
-      bool IsUnsure = false;
-      Value &Result = All.front().Stack.back();
-      forEachTerm(Result, [&](Value Part) {
-        IsUnsure |= Part->Is == Kind::Symbol && Part->Id >= Age;
-        return !IsUnsure;
-      });
-      if (IsUnsure && !Result->HasStatus && !Result->object() &&
-          (Result->Is == Kind::Test || Result->Is == Kind::Symbol ||
-           Definition->getReturnType()->isBooleanType()))
-        Result = Pure;
-    }
+  if (!IsRelevant && All.size() <= Count &&
+      Definition->getReturnType()->isIntegerType())
+    blurResult(Made, Count == 1 ? pureResult(Made, Operands) : nullptr, Age,
+               All);
   return true;
+}
+
+/// A function that only computes, but from things that are unknown, has ways
+/// through it that no run takes, such as a failed search for what the caller
+/// has just found. Its result is one unknown, the same in two calls.
+void Interpreter::blurResult(const Call &Made, Value Pure, unsigned Age,
+                             Paths &All) {
+  const bool IsTest = Made.Callee->getReturnType()->isBooleanType();
+  for (Path &P : All) {
+    Value &Result = P.Stack.back();
+    bool IsUnsure = false;
+    forEachTerm(Result, [&](Value Part) {
+      const bool IsGate = Part->Number == 0 && Part->Upper == 1 && !IsTest;
+      IsUnsure |= Part->Id >= Age && ((Part->Is == Kind::Symbol && !IsGate) ||
+                                      Part->is(Operator::Opaque));
+      return !IsUnsure;
+    });
+    if (IsUnsure && !Result->HasStatus && !Result->object())
+      Result = Pure ? Pure : R.unknown();
+  }
 }
 
 /// An object whose method has left it holding something is destroyed next, to
@@ -141,9 +151,10 @@ void Interpreter::endEntry(const FunctionDecl *Entry, Value This, Paths &All) {
   const auto *Method = dyn_cast<CXXMethodDecl>(Entry);
   if (!This || isa<CXXDestructorDecl>(Entry) || Method->getParent()->isLambda())
     return;
-  llvm::erase_if(All, [](const Path &P) {
-    return llvm::none_of(P.Resources, std::mem_fn(&Resource::isOwned));
-  });
+  if (llvm::none_of(All, [](const Path &P) {
+        return llvm::any_of(P.Resources, std::mem_fn(&Resource::isOwned));
+      }))
+    return;
   const CXXRecordDecl *Class = Method->getParent();
   const CXXDestructorDecl *Destructor = Class->getDestructor();
   R.Quiet = !isa<CXXConstructorDecl>(Entry);

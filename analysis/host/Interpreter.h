@@ -179,6 +179,7 @@ private:
   bool tryToFollow(const Call &Made, const FunctionDecl *Definition,
                    Paths &All);
   void follow(const Call &Made, const FunctionDecl *Definition, Paths &All);
+  void blurResult(const Call &Made, Value Pure, unsigned Age, Paths &All);
   void bindParameters(const Call &Made, Paths &All);
   void endEntry(const FunctionDecl *Entry, Value This, Paths &All);
 

@@ -59,8 +59,10 @@ bool isIndexGuard(const Expr *Condition) {
   walk(Binary, [&](const Stmt *Node) {
     if (const auto *Name = dyn_cast<DeclRefExpr>(Node))
       if (const auto *Variable = dyn_cast<VarDecl>(Name->getDecl()))
-        Varies |= api::coordinatesNamedBy(Name) == api::DeviceOp::ThreadIndex ||
-                  (Variable->isLocalVarDecl() && !Variable->isConstexpr());
+        Varies |= Variable->isLocalVarDecl() && !Variable->isConstexpr();
+    if (const auto *E = dyn_cast<Expr>(Node))
+      if (const auto Coordinate = api::coordinateNamedBy(E))
+        Varies |= Coordinate->Of == api::DeviceOp::ThreadIndex;
     return !Varies;
   });
   return Varies;

@@ -44,6 +44,10 @@ static std::optional<BadLaunch> checkShape(const LaunchCall &Call,
   for (unsigned Axis = 0; Axis < 3; ++Axis) {
     const int64_t Blocks = exact(Numbers.Grid[Axis]).value_or(1);
     const int64_t Along = exact(Numbers.Block[Axis]).value_or(1);
+    // A length that a branch has shown to be 0 is one that nobody passes.
+    if ((Blocks < 1 && !Call.Grid[Axis]->integer()) ||
+        (Along < 1 && !Call.Block[Axis]->integer()))
+      return std::nullopt;
     if (Blocks < 1 || Blocks > api::MaxGrid[Axis])
       return Found(Fault::GridAxis, Blocks, api::MaxGrid[Axis], Axis);
     if (Along < 1 || (Axis > 0 && Along > api::MaxBlock[Axis]))
@@ -74,12 +78,16 @@ bool checkLimits(Run &R, const LaunchCall &Call, const Launch &Numbers) {
   std::optional<BadLaunch> Found = checkShape(Call, Numbers, R.Unit.Context);
   const std::optional<int64_t> Shared = exact(Numbers.SharedBytes);
   const FunctionDecl *Definition = R.Unit.Code.definitionOf(Call.Kernel);
-  if (!Found && Definition && Shared == 0)
+  if (!Found && Definition && Shared == 0 && Call.SharedBytes->integer())
     if (const Expr *Access = R.Unit.Kernels.of(Definition).DynamicShared) {
       Found = {Call.At, Call.Kernel, Fault::NoShared};
       Found->Detail = Access->getBeginLoc();
     }
-  const bool CanRun = !Found || Found->Is == Fault::Swapped;
+  const bool CanRun =
+      (!Found || Found->Is == Fault::Swapped) &&
+      llvm::none_of(
+          llvm::concat<const MaybeNumber>(Numbers.Grid, Numbers.Block),
+          [](const MaybeNumber &Axis) { return Axis && Axis->Value < 1; });
   if (!Found && Definition && Shared > api::MaxSharedWithoutOptIn)
     Found = {Call.At, Call.Kernel, Fault::TooMuchShared, *Shared,
              api::MaxSharedWithoutOptIn};

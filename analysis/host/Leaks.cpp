@@ -148,6 +148,12 @@ void Lifetimes::finish() {
         (Each.NeedsNoRelease && Released.contains(Made)) ||
         !isWhole(Made, R.Unit.Code) || !isWhole(Found.Lost, R.Unit.Code))
       continue;
+    // A callee that never releases it was only given it to use.
+    if (Found.How == Loss::Scope && !Released.contains(Made) &&
+        Found.Lost->seenWith(Made) != Found.Lost) {
+      Found.Lost = Found.Lost->seenWith(Made);
+      Found.How = Loss::Dropped;
+    }
     Found.LastReleased = Found.Loop ? ReleasedAfterLoop.lookup(Made) : nullptr;
     if (Each.UnlessReleased)
       R.Unit.DoubtfulLeaks.emplace_back(Found, Each.UnlessReleased);

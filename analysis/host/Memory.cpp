@@ -49,7 +49,8 @@ std::pair<Value, Value> Memory::defaultFor(const Path &P, Value Place) const {
 static const APValue *constantOf(Value Place) {
   if (Place == Place->Root) {
     const VarDecl *Variable = Place->object()->Variable;
-    const Expr *Init = Variable->getAnyInitializer(Variable);
+    const Expr *Init =
+        Variable ? Variable->getAnyInitializer(Variable) : nullptr;
     return Init && !Init->isValueDependent() &&
                    Variable->getType().isConstQualified()
                ? Variable->evaluateValue()

@@ -229,7 +229,7 @@ void Interpreter::destroy(QualType Type, const Stmt *At, Paths &All) {
       if (const Value Address = P.pop(); Type.isDestructedType()) {
         Class ? Mem.surrenderMembers(P, Address) : Mem.surrender(P, Address);
         if (Destructor && api::mayWaitForDevice(Destructor))
-          Cuda.unseenCode(P);
+          Cuda.unseenCode(P, Destructor);
       }
     return;
   }

@@ -85,12 +85,14 @@ Value Runtime::streamOf(const Path &P, const ApiCall &Call) {
 
 Value Runtime::acquire(Path &P, const ApiCall &Call, const Outcome &Made) {
   Value Into = Call[Role::New];
-  if (Into)
-    if (const FieldDecl *Address = api::addressField(
-            Call.Callee->getParamDecl(0)->getType()->getPointeeType()))
+  if (Into) {
+    const ParmVarDecl *Parameter =
+        Call.Callee->getParamDecl(*Call.Api.argument(Role::New));
+    if (const FieldDecl *Address =
+            api::addressField(Parameter->getType()->getPointeeType()))
       Into = R.T.member(Into, Address);
-  if (Into)
     access(P, Into, true, Call.At->Node);
+  }
   Resource &State = Lives.hold(P, Made.Acquired, Into);
   State.Bytes = Spaces.bytesOf(Call);
   State.Mode = Call[Role::Flags] ? Call[Role::Flags] : R.T.integer(0);
@@ -194,6 +196,11 @@ void Runtime::transfer(Path &P, const ApiCall &Call) {
   }
   if (!IsQueued)
     return;
+  // Each launch of a graph allocates anew at the addresses that it gave out.
+  if (Call.Api.Does == Effect::Compute && Call.Api.Accesses.empty())
+    for (Resource &State : P.Resources)
+      if (!State.Id->object())
+        State.ReleasedAt = nullptr;
   const Value Stream = Queued.Streams.front();
   Queues.enqueue(P, std::move(Queued));
   if (Waits)
@@ -376,9 +383,23 @@ void Runtime::access(Path &P, Value Address, bool Writes, const Stmt *Node) {
   }
 }
 
-void Runtime::unseenCode(Path &P) {
+/// A status that is dropped stays dropped unless what follows is plainly there
+/// to check: it is named so, and is given nothing but a message or a place.
+static bool looksLikeErrorCheck(const FunctionDecl *Callee) {
+  const StringRef Name = Callee ? api::plainName(Callee) : "";
+  return (Name.contains_insensitive("check") ||
+          Name.contains_insensitive("err")) &&
+         llvm::all_of(Callee->parameters(), [](const ParmVarDecl *Each) {
+           const QualType Type = Each->getType();
+           return Type->isIntegerType() || Type->isReferenceType() ||
+                  (Type->isPointerType() &&
+                   Type->getPointeeType()->isCharType());
+         });
+}
+
+void Runtime::unseenCode(Path &P, const FunctionDecl *Callee) {
   Owed.waive(P);
-  Results.forget(P);
+  Results.forget(P, looksLikeErrorCheck(Callee));
   P.InFlight.clear();
   P.LastWait = R.now();
 }

@@ -39,7 +39,7 @@ public:
   void markFilled(Path &P, Value V);
 
   /// Code that cannot be seen runs, and may wait or read errors.
-  void unseenCode(Path &P);
+  void unseenCode(Path &P, const FunctionDecl *Callee);
 
   /// The entry returns, or the program ends.
   void end(Path &P, const Stmt *Node, bool EndsProgram, bool Unwound);

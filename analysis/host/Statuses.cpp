@@ -18,7 +18,10 @@ static SmallVector<Value, 2> statusesIn(Value V) {
 
 void Statuses::noteError(Path &P, Value Error) {
   Value Earlier = P.LastError ? P.Known.resolve(P.LastError) : R.T.integer(0);
-  if (Earlier->Size > MaxLastErrorSize)
+  // An error that has been looked at has been dealt with.
+  if (Earlier->Size > MaxLastErrorSize ||
+      (P.Launches.empty() && P.Tolerated.empty() &&
+       llvm::none_of(P.Unread, std::mem_fn(&UnreadStatus::IsRuntime))))
     Earlier = R.T.integer(0);
   P.LastError = R.T.select(Error, Error, Earlier);
 }
@@ -69,7 +72,7 @@ void Statuses::read(Path &P, Value V) {
   for (const Value Status : statusesIn(V)) {
     fateOf(Origins[Status].At).Read = true;
     llvm::erase_if(P.Unread, [&](const UnreadStatus &Each) {
-      return Each.Status == Status;
+      return Each.Status == Status && !Each.Overwritten;
     });
   }
 }
@@ -169,11 +172,11 @@ Value Statuses::lastError(Path &P, const Site *At, Value Unknown, bool Clears) {
   return !Error || P.Known.truth(Error) == false ? Unknown : Error;
 }
 
-void Statuses::forget(Path &P) {
+void Statuses::forget(Path &P, bool ReadsLastError) {
   llvm::erase_if(P.Unread, [&](const UnreadStatus &Each) {
-    if (Each.IsDropped)
-      fateOf(Each.At).ReadBack = true;
-    return Each.IsDropped || (Each.IsKept && !Each.Overwritten);
+    const bool IsReadBack = Each.IsRuntime && ReadsLastError;
+    fateOf(Each.At).ReadBack |= IsReadBack;
+    return IsReadBack || (Each.IsKept && !Each.Overwritten);
   });
   clearLastError(P);
 }

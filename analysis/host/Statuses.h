@@ -38,8 +38,8 @@ public:
   /// The value of the last error, which the call \p At reads.
   Value lastError(Path &P, const Site *At, Value Unknown, bool Clears);
 
-  /// Code that cannot be seen runs, and may read any error.
-  void forget(Path &P);
+  /// Code that cannot be seen runs, and may read what is stored for it.
+  void forget(Path &P, bool ReadsLastError);
   void clearLastError(Path &P);
 
   /// The entry returns or the program ends.

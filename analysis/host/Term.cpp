@@ -1,4 +1,5 @@
 #include "analysis/host/Term.h"
+#include "analysis/host/Object.h"
 #include <numeric>
 
 namespace cudatidy::host {
@@ -259,8 +260,15 @@ Value Terms::equal(Value A, Value B) {
     return A->Is == Kind::Function && B->Is == Kind::Function
                ? integer(A == B)
                : negate(subtract(A, B));
-  if (A->object() && B->object())
-    return integer(0);
+  // What was made here is nothing that was there before.
+  for (auto [Made, Other] :
+       {std::pair(A->Root, B->Root), std::pair(B->Root, A->Root)}) {
+    const Value Since = Other->Is == Kind::Initial ? (*Other)[1] : Other;
+    if (Made->object() && (Other->object() ||
+                           (Since->Is == Kind::Symbol && Since->Id < Made->Id &&
+                            Made->object()->Lives != Storage::Global)))
+      return integer(0);
+  }
   return truthOf(A->Id < B->Id ? opaque({A, B}) : opaque({B, A}));
 }
 

@@ -85,7 +85,7 @@ void Interpreter::runUnseenCode(Path &P, const Call &Made) {
               : api::mayWaitForDevice(Callee) ||
                     (!api::isStandard(Callee) &&
                      !api::isTemplateLibrary(Callee) && !takesStatus(Callee)))
-    Cuda.unseenCode(P);
+    Cuda.unseenCode(P, Callee);
   if (!IsUsers || (IsHarmless && !R.Unit.Code.definitionOf(Callee)))
     return;
   // A global that nothing has been learnt of is left as it is, so that two
@@ -99,7 +99,9 @@ void Interpreter::runUnseenCode(Path &P, const Call &Made) {
     if ((!SeesAll && !Variable->isExternallyVisible()) ||
         (P.Memory.under(Address).empty() && !IsReleased))
       continue;
-    if (IsHarmless) {
+    // A callback is an entry of its own, where its releases are seen.
+    if (IsHarmless ||
+        (Callee && !R.Unit.Code.isUserCode(Callee) && Callee->isExternC())) {
       Mem.overwrite(P, Address);
       continue;
     }
