@@ -1,4 +1,5 @@
 #include "checks/CudaCheck.h"
+#include "llvm/Support/YAMLParser.h"
 
 namespace cudatidy {
 
@@ -74,9 +75,14 @@ void CudaCheck::report(const Finding &Found) {
 }
 
 bool CudaCheck::flagOption(StringRef Name, bool Default) {
-  const bool Value = Options.getLocalOrGlobal(Name, Default);
-  Declared.emplace_back(Name, Value ? "true" : "false");
-  return Value;
+  // The symbol of the overload for bool depends on which compiler built LLVM.
+  const std::string Text = textOption(Name, Default ? "true" : "false");
+  const std::optional<bool> Value =
+      Text == "0" || Text == "1" ? Text == "1" : llvm::yaml::parseBool(Text);
+  if (!Value)
+    configurationDiag("option '%0' must be true or false, not '%1'")
+        << Name << Text;
+  return Value.value_or(Default);
 }
 
 std::string CudaCheck::textOption(StringRef Name, StringRef Default) {

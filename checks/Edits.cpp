@@ -44,6 +44,16 @@ std::optional<WrittenStatement> statementAround(const Stmt *Node,
   return Found;
 }
 
+bool mentionsAny(const Stmt *Root, ArrayRef<std::string> Names) {
+  bool Found = false;
+  walk(Root, [&](const Stmt *Node) {
+    if (const auto *Name = dyn_cast<DeclRefExpr>(Node))
+      Found |= llvm::is_contained(Names, Name->getDecl()->getNameAsString());
+    return !Found;
+  });
+  return Found;
+}
+
 /// The rest of the line from \p Loc on, without its line break.
 static StringRef restOfLine(SourceLocation Loc, const SourceManager &Sources) {
   const auto [File, Offset] = Sources.getDecomposedLoc(Loc);

@@ -22,6 +22,8 @@ std::optional<WrittenStatement> statementAround(const Stmt *Node,
 /// The text of \p Node, if it is all in one stretch of a file, else invalid.
 CharSourceRange textRangeOf(const Stmt *Node, const ASTContext &Context);
 
+bool mentionsAny(const Stmt *Root, ArrayRef<std::string> Names);
+
 /// A line break in the file's own style, and the indent of the line at \p Loc.
 std::string newLineAt(SourceLocation Loc, const SourceManager &Sources);
 

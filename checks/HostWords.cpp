@@ -111,14 +111,16 @@ Finding wordLeak(const host::Leak &Found) {
       Found.Anchor->Function->getASTContext().getSourceManager();
   if (Found.Member)
     Result.causedBy(Found.Member->getLocation());
-  else if (Sources.getExpansionLoc(Found.Anchor->place()) ==
-           Sources.getExpansionLoc(Found.Lost->place()))
+  else if (Found.How == Loss::Scope &&
+           Sources.getExpansionLoc(Found.Anchor->place()) ==
+               Sources.getExpansionLoc(Found.Lost->place()))
     Result.causedBy(Sources.getSpellingLoc(Found.Anchor->Node->getEndLoc()));
   return Result;
 }
 
 Finding wordUseAfterRelease(const host::UseAfterRelease &Found) {
-  const Site *Shown = Found.Used->seenWith(Found.Released);
+  const Site *Shown =
+      Found.Used->seenWith(Found.Loop ? Found.Loop : Found.Released);
   // A destructor has no call to point at.
   if (!isa<Expr>(Shown->Node))
     Shown = Found.Used;

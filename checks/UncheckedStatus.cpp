@@ -28,16 +28,6 @@ bool standsAlone(const CallExpr *Call, const WrittenStatement &Around,
   return IsCall(Around.Node) || IsGoverned;
 }
 
-bool mentionsAny(const Stmt *Root, ArrayRef<std::string> Names) {
-  bool Found = false;
-  walk(Root, [&](const Stmt *Node) {
-    if (const auto *Name = dyn_cast<DeclRefExpr>(Node))
-      Found |= llvm::is_contained(Names, Name->getDecl()->getNameAsString());
-    return !Found;
-  });
-  return Found;
-}
-
 class UncheckedStatusCheck : public CudaCheck {
 public:
   using CudaCheck::CudaCheck;

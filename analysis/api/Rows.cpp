@@ -144,6 +144,7 @@ static constexpr Row Rows[] = {
      E::SetStream, "handle"},
 
     // Handles that the rules would miss or misread.
+    {"cudaEventCreate", E::Acquire, "new", F::Handle},
     {"cudaStreamCreateWithFlags cudaStreamCreateWithPriority cuStreamCreate "
      "cuStreamCreateWithPriority",
      E::Acquire, "new flags", F::Handle},

@@ -6,9 +6,11 @@
 
 namespace cudatidy::host {
 
-/// The steps for one entry, with more for each statement in it, and for one
-/// call of a function that has nothing to do with resources.
-constexpr size_t EntrySteps = 300000, StepsPerNode = 40, PlainCallSteps = 1500;
+/// The steps after which an entry follows only cheap calls. It has as many
+/// again to come to its end, and more for each of its own nodes.
+constexpr size_t EntrySteps = 150000, StepsPerNode = 60;
+/// The steps for a call that has nothing to do with resources.
+constexpr size_t PlainCallSteps = 1500;
 /// A call that has taken no more than this needs no way back.
 constexpr size_t CheapCall = 300;
 /// A function that is not a root is seen again from one, and to any depth.
@@ -81,8 +83,8 @@ bool Interpreter::tryToFollow(const Call &Made, const FunctionDecl *Definition,
   const auto Known = R.Unit.Costs.find(Definition);
   const size_t Cost =
       Known == R.Unit.Costs.end() ? CheapCall + 1 : Known->second;
-  if (Cost == RanOut || !runsOnHost(Definition) ||
-      !R.Unit.Code.isWhole(Definition) ||
+  if (Cost == RanOut || (Cost > CheapCall && R.Steps >= EntrySteps) ||
+      !runsOnHost(Definition) || !R.Unit.Code.isWhole(Definition) ||
       R.depth() >= (R.IsRoot ? MaxDepthFromRoot : MaxDepthOtherwise) +
                        (R.InDestructor ? MaxDepthOtherwise : 0) ||
       llvm::any_of(R.Frames, [&](const Frame &Running) {
@@ -97,7 +99,7 @@ bool Interpreter::tryToFollow(const Call &Made, const FunctionDecl *Definition,
       ArrayRef(All.front().Stack).take_back(Made.Count + Made.HasObject));
   {
     const size_t Share =
-        IsRelevant ? (StepLimit - Before) * 3 / 4 : PlainCallSteps * Count;
+        IsRelevant ? (StepLimit - Before) / 2 : PlainCallSteps * Count;
     const llvm::SaveAndRestore Limit(
         StepLimit,
         Saved.empty() ? StepLimit : std::min(StepLimit, Before + Share));
@@ -108,7 +110,7 @@ bool Interpreter::tryToFollow(const Call &Made, const FunctionDecl *Definition,
     land(Since, [](const Jump &) { return true; });
     All = std::move(Saved);
     // It may only have met an entry that was short of steps.
-    if (!IsRelevant || R.Steps - Before > EntrySteps / 4)
+    if (!IsRelevant || R.Steps - Before > EntrySteps / 2)
       R.Unit.Costs[Definition] = RanOut;
     return false;
   }
@@ -172,7 +174,7 @@ void Interpreter::endEntry(const FunctionDecl *Entry, Value This, Paths &All) {
 }
 
 bool Interpreter::analyse(const FunctionDecl *Entry) {
-  StepLimit = EntrySteps;
+  StepLimit = 2 * EntrySteps;
   walk(Entry, [&](const Stmt *) { return StepLimit += StepsPerNode; });
   const auto *Method = dyn_cast<CXXMethodDecl>(Entry);
   Call Made{Entry->getBody(), Entry, Entry->getNumParams(),

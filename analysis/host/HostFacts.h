@@ -31,6 +31,8 @@ struct Leak {
   const Site *Anchor;
   const Site *Lost;
   Loss How;
+  /// The variable that held it, in the function that loses it.
+  const VarDecl *Variable = nullptr;
   /// For a member that its owner's clean-up forgets.
   const FieldDecl *Member = nullptr;
   /// It is made in every round of this loop and only the last is released.

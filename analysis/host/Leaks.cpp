@@ -40,6 +40,10 @@ Lifetimes::Candidate Lifetimes::describe(const Path &P, const Resource &Lost,
                    &Leaked};
   Result.NeedsRelease = Lost.Owner == Ownership::Lent;
   const NamedDecl *Holder = Leaked.Holder ? holderOf(Leaked.Holder) : nullptr;
+  if (const auto *Variable = dyn_cast_or_null<VarDecl>(Holder);
+      Variable && Leaked.Holder == Leaked.Holder->Root &&
+      Variable->getDeclContext() == At->Function)
+    Result.Found.Variable = Variable;
   if ((How == Loss::Container || How == Loss::Destructor) && Leaked.Stored &&
       isa_and_nonnull<FieldDecl>(Holder)) {
     Result.Found.Member = cast<FieldDecl>(Holder);
@@ -49,8 +53,10 @@ Lifetimes::Candidate Lifetimes::describe(const Path &P, const Resource &Lost,
     if (const Object *Next = Mem.read(P, Leaked.Holder)->object();
         Next && Next->Made == Leaked.Made)
       for (const ActiveLoop &Loop : R.Loops)
-        if (Loop.Started < Leaked.Born && Leaked.Born < Loop.RoundStarted)
+        if (Loop.Started < Leaked.Born && Leaked.Born < Loop.RoundStarted) {
           Result.Found.Loop = Loop.At->Node;
+          Result.Found.Anchor = Leaked.Made->seenWith(Loop.At);
+        }
   return Result;
 }
 

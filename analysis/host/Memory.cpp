@@ -91,8 +91,21 @@ Value Memory::read(const Path &P, Value Place) const {
   return Default->Is == Kind::Undefined ? T.undefined(Place) : Default;
 }
 
-/// A resource takes its name from the first place that holds it in the
-/// outermost function.
+/// A resource takes its name from the field, or else the variable of the
+/// outermost scope, that first holds it.
+static bool isBetterName(Value Place, unsigned Depth, const Object &Named) {
+  const NamedDecl *New = holderOf(Place), *Old = holderOf(Named.Holder);
+  const Object *Whole = Place->object(), *Earlier = Named.Holder->object();
+  if (!New || !Old)
+    return New;
+  if (Whole && Whole->Lives == Storage::Temporary)
+    return false;
+  if (Depth != Named.Depth || isa<FieldDecl>(New) || isa<FieldDecl>(Old))
+    return Depth < Named.Depth || (isa<FieldDecl>(New) && !isa<FieldDecl>(Old));
+  // The variable of a macro that allocates says nothing.
+  return Whole && Earlier && Old->getLocation().isMacroID();
+}
+
 void Memory::name(Value V, Value Place, const Stmt *Node) {
   Object *Named = V->object();
   const Object *Whole = Place->object();
@@ -101,11 +114,7 @@ void Memory::name(Value V, Value Place, const Stmt *Node) {
   if (!Named || Named->Lives < Storage::Acquired || V != V->Root)
     return;
   const unsigned Depth = Whole ? Whole->Depth : 0;
-  const bool IsAnonymous = Whole && Whole->Lives == Storage::Temporary;
-  if (Named->Holder && (IsAnonymous || Depth >= Named->Depth) &&
-      !(holderOf(Place) && !holderOf(Named->Holder)) &&
-      !(isa_and_nonnull<FieldDecl>(holderOf(Place)) && !IsAnonymous &&
-        !isa_and_nonnull<FieldDecl>(holderOf(Named->Holder))))
+  if (Named->Holder && !isBetterName(Place, Depth, *Named))
     return;
   // Names lead from younger objects to older ones, and so never in a circle.
   for (Value Outer = Place->Root; Outer;) {
@@ -138,6 +147,9 @@ void Memory::write(Path &P, Value Place, Value V, const Stmt *Node) {
     forgetAliases(P, Place, Array);
   if (const Value Old = P.Memory.find(Place); Old && Old != V && Old->object())
     P.MayHaveLeaked = P.Overwrote = true;
+  // An element that is read at an unknown index and stored may be any of them.
+  if (Place != Place->Root || !Place->object())
+    escapeAliases(P, V);
   P.Memory.set(Place, V);
   name(V, Place, Node);
   if (const Resource *Whole = V->object() ? P.find(Place->Root) : nullptr;

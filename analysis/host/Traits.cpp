@@ -25,7 +25,8 @@ void Traits::scan(const FunctionDecl *Definition, const Program &Code,
                   const api::Table &Api) {
   const QualType Returned = Definition->getReturnType();
   bool IsRelevant = false;
-  bool MayKeep = isa<CXXConstructorDecl>(Definition) ||
+  bool MayKeep = !Code.isWhole(Definition) ||
+                 isa<CXXConstructorDecl>(Definition) ||
                  !(Returned->isVoidType() || Returned->isArithmeticType());
   walk(Definition, [&](const Stmt *Node) {
     IsRelevant |= isa<CXXNewExpr, CXXDeleteExpr, CUDAKernelCallExpr>(Node);

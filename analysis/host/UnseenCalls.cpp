@@ -11,7 +11,8 @@ static bool isHarmless(const FunctionDecl *Callee, const Session &Unit) {
     return false;
   if (const FunctionDecl *Definition = Unit.Code.definitionOf(Callee)) {
     const auto *Method = dyn_cast<CXXMethodDecl>(Callee);
-    return !Unit.Functions.isRelevant(Definition) &&
+    return Unit.Code.isWhole(Definition) &&
+           !Unit.Functions.isRelevant(Definition) &&
            !Unit.Functions.mayKeep(Definition) && !Definition->isImplicit() &&
            !(Method && Method->isVirtual());
   }
