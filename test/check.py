@@ -8,17 +8,10 @@ Any warning or error that the file does not list fails the test. So does any not
 import argparse
 import json
 import re
+import shlex
 import subprocess
 import sys
 from pathlib import Path
-
-
-def compiler_flags(file, cuda_include):
-    flags = ["-isystem", cuda_include, "-isystem", f"{cuda_include}/cccl", "-w"]
-    if Path(file).suffix == ".cu":
-        toolkit = re.sub(r"(/targets/[^/]+)?/include/?$", "", cuda_include)
-        flags += [f"--cuda-path={toolkit}", "--cuda-gpu-arch=sm_80"]
-    return flags
 
 
 def main():
@@ -28,7 +21,7 @@ def main():
     parser.add_argument("file")
     parser.add_argument("checks")
     parser.add_argument("--module", required=True)
-    parser.add_argument("--cuda-include", required=True)
+    parser.add_argument("--flags", required=True, help="what Clang needs to find the toolkit")
     parser.add_argument("--prefix", default="CHECK")
     parser.add_argument("--option", action="append", default=[])
     parser.add_argument("--notes", action="store_true")
@@ -37,12 +30,12 @@ def main():
 
     config = {"Checks": f"-*,{args.checks}", "CheckOptions": dict(o.split("=", 1) for o in args.option)}
     command = ["clang-tidy", f"--load={args.module}", "--quiet", f"--config={json.dumps(config)}", args.file]
-    command += ["--", *compiler_flags(args.file, args.cuda_include), *argv[split + 1 :]]
+    command += ["--", *shlex.split(args.flags), *argv[split + 1 :]]
     run = subprocess.run(command, capture_output=True, text=True, errors="replace")
     if run.returncode != int(args.broken):
         sys.exit(f"{run.stdout}{run.stderr}clang-tidy ended with status {run.returncode}")
 
-    output = "".join(f"{line}\n" for line in run.stdout.splitlines() if re.match(r"\S.*:\d+: (warning|note): ", line) and not re.match(r"\d+ \|", line))
+    output = "".join(re.findall(r"^(?! *\d* \|).*:\d+: (?:warning|note): .*\n", run.stdout, re.MULTILINE))
     source = Path(args.file).read_text(errors="replace")
     if not any(re.search(rf"\b{prefix}(-[A-Z]+)?:", source) for prefix in args.prefix.split(",")):
         sys.exit(f"expected no finding:\n{output}" if output else 0)

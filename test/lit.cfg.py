@@ -1,5 +1,6 @@
 # ruff: noqa: F821
 import os
+import re
 import shlex
 import sys
 from pathlib import Path
@@ -15,12 +16,19 @@ config.excludes = ["Inputs"]
 config.test_source_root = str(source / "test")
 config.test_exec_root = str(build / "test")
 config.environment["PATH"] = os.pathsep.join([str(build / "bin"), config.llvm_tools, os.environ["PATH"]])
+config.environment["PYTHONPATH"] = str(source / "test")
+config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 config.environment["XDG_CACHE_HOME"] = str(build / "test" / "cache")
 
 module = build / "lib" / "libCudaTidyModule.so"
-check = [sys.executable, source / "test" / "check.py", "--module", module, "--cuda-include", config.cuda_include]
+toolkit = re.sub(r"(/targets/[^/]+)?/include/?$", "", config.cuda_include)
+includes = ["-isystem", config.cuda_include, "-isystem", f"{config.cuda_include}/cccl", "-w"]
+cuda_flags = shlex.join([*includes, f"--cuda-path={toolkit}", "--cuda-gpu-arch=sm_80"])
+check = [sys.executable, source / "test" / "check.py", f"--module={module}", f"--flags={cuda_flags}"]
 config.substitutions += [
     ("%check", shlex.join(map(str, check))),
+    ("%tidy", shlex.join(["clang-tidy", f"--load={module}", "--quiet"])),
+    ("%cuda_flags", cuda_flags),
     ("%module", shlex.quote(str(module))),
     ("%cuda_include", shlex.quote(config.cuda_include)),
     ("%root", shlex.quote(str(source))),
