@@ -3,6 +3,7 @@
   description: Finds faults in CUDA code with no GPU.
   entry: scripts/hook
   language: script
-  types_or: [cuda, c, c++]
+  # Not every release of pre-commit has a type for .cuh.
+  files: '\.(cu|cuh|c|cc|cpp|cxx|C|h|hh|hpp|hxx|inl)$'
   # cuda-tidy runs its own workers, and shows a header's finding once.
   require_serial: true
