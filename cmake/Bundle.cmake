@@ -1,4 +1,4 @@
-# Run by CPack: copies into the tarball every shared library that the programs need, except the C library.
+# Run by CPack: copies into the tarball Clang's headers and the programs' shared libraries, except the C library.
 
 cmake_policy(VERSION 3.25)
 if(NOT CPACK_GENERATOR STREQUAL "TGZ")
@@ -6,6 +6,11 @@ if(NOT CPACK_GENERATOR STREQUAL "TGZ")
 endif()
 
 set(prefix ${CPACK_TEMPORARY_INSTALL_DIRECTORY})
+set(private ${prefix}/${CPACK_CUDA_TIDY_PRIVATE_DIR})
+file(REAL_PATH ${private}/clang/include headers)
+file(REMOVE ${private}/clang ${private}/toolkit)
+file(COPY ${headers}/ DESTINATION ${private}/clang/include)
+
 file(GLOB programs ${prefix}/bin/*)
 # Debian reaches one library through two folders, which CMake calls a conflict.
 file(GET_RUNTIME_DEPENDENCIES EXECUTABLES ${programs}
@@ -17,11 +22,11 @@ foreach(name IN LISTS twice_FILENAMES)
 endforeach()
 
 set(licences ${prefix}/share/doc/cuda-tidy/bundled)
-file(MAKE_DIRECTORY ${prefix}/${CPACK_CUDA_TIDY_BUNDLE} ${licences})
+file(MAKE_DIRECTORY ${private}/lib ${licences})
 foreach(library IN LISTS libraries)
   cmake_path(GET library FILENAME name)
   file(REAL_PATH ${library} file)
-  file(COPY_FILE ${file} ${prefix}/${CPACK_CUDA_TIDY_BUNDLE}/${name})
+  file(COPY_FILE ${file} ${private}/lib/${name})
 
   cmake_path(GET file FILENAME real_name)
   execute_process(COMMAND dpkg-query --search "*/${real_name}" OUTPUT_VARIABLE owner ERROR_QUIET)

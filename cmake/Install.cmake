@@ -5,18 +5,14 @@ set(libraries CudaTidyModule CudaTidyPlugin)
 add_custom_target(products)
 add_dependencies(products ${programs} ${libraries})
 
-# The tarball keeps its own LLVM in this folder. Only the older kind of run path also serves LLVM's dependencies.
-set(bundle ${CUDA_TIDY_PRIVATE_DIR}/lib)
-set_property(TARGET ${programs} PROPERTY INSTALL_RPATH "$ORIGIN/../${bundle}" ${LLVM_LIBRARY_DIR})
+# The tarball keeps its own LLVM in the first folder. Only the older kind of run path serves its dependencies too.
+set_property(TARGET ${programs} PROPERTY INSTALL_RPATH "$ORIGIN/../${CUDA_TIDY_PRIVATE_DIR}/lib" ${LLVM_LIBRARY_DIR})
 set_property(TARGET ${programs} APPEND PROPERTY LINK_OPTIONS LINKER:--disable-new-dtags)
 
 install(TARGETS ${programs} DESTINATION bin)
 install(TARGETS ${libraries} DESTINATION lib)
-install(DIRECTORY
-  ${PROJECT_BINARY_DIR}/${CUDA_TIDY_PRIVATE_DIR}/bin
-  ${PROJECT_BINARY_DIR}/${CUDA_TIDY_PRIVATE_DIR}/dialect
-  DESTINATION ${CUDA_TIDY_PRIVATE_DIR})
-install(DIRECTORY ${CUDA_TIDY_RESOURCE_DIR}/include/ DESTINATION ${CUDA_TIDY_PRIVATE_DIR}/clang/include)
+# This keeps the links to Clang's headers, and to the toolkit of a conda environment, as links.
+install(DIRECTORY ${PROJECT_BINARY_DIR}/${CUDA_TIDY_PRIVATE_DIR} DESTINATION lib)
 install(FILES LICENSE README.md CHANGELOG.md DESTINATION share/doc/cuda-tidy OPTIONAL)
 install(DIRECTORY docs DESTINATION share/doc/cuda-tidy)
 
@@ -31,12 +27,12 @@ set(CPACK_VERBATIM_VARIABLES ON)
 set(CPACK_PACKAGE_FILE_NAME cuda-tidy-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
 set(CPACK_PACKAGE_CONTACT "The cuda-tidy project")
 set(CPACK_PRE_BUILD_SCRIPTS ${PROJECT_SOURCE_DIR}/cmake/Bundle.cmake)
-set(CPACK_CUDA_TIDY_BUNDLE ${bundle})
+set(CPACK_CUDA_TIDY_PRIVATE_DIR ${CUDA_TIDY_PRIVATE_DIR})
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
   "Static checks of CUDA host code and kernels, as a command, in clangd,\nin clang-tidy and as a Clang plugin.")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# Clang includes the C++ library's headers in every CUDA file.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "g++ | libstdc++-dev")
+# Clang includes its own headers and the C++ library's in every CUDA file.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "g++ | libstdc++-dev, libclang-common-${CUDA_TIDY_LLVM_MAJOR}-dev")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "clang-${CUDA_TIDY_LLVM_MAJOR}, clang-tidy-${CUDA_TIDY_LLVM_MAJOR}")
 include(CPack)
