@@ -206,6 +206,11 @@ class Session(unittest.TestCase):
             found = self.editor.edit(file, PROGRAM.replace(release, release[:length]))
             self.assertNotIn(LEAK, [code for _, code in places(found)], release[:length])
 
+    def test_half_typed_release_in_a_header_is_no_leak(self):
+        self.write("drop.h", "inline void drop(float *p) {\n  (void)cudaFree(p;\n}\n")
+        text = '#include "drop.h"\nvoid f() { float *p; if (cudaMalloc(&p, 4)) return; drop(p); }\n'
+        self.assertEqual(places(self.editor.open(self.write("user.cu", text))), [(1, "expected")])
+
 
 if __name__ == "__main__":
     unittest.main()
