@@ -8,6 +8,14 @@ namespace {
 
 using Fault = host::SizeError::Fault;
 
+std::string wordMissing(const Stmt *Call, StringRef Buffer, QualType Element,
+                        const PrintingPolicy &Policy) {
+  return formatv("{0} is given the number of elements of {1} where it needs "
+                 "bytes; a 'sizeof({2})' is missing",
+                 calleeIn(Call), Buffer,
+                 Element.getUnqualifiedType().getAsString(Policy));
+}
+
 class BufferSizeCheck : public CudaCheck {
 public:
   using CudaCheck::CudaCheck;
@@ -18,6 +26,12 @@ private:
     llvm::DenseSet<const Stmt *> Explained;
     for (const host::WrongSizeof &Found : host::wrongSizeofs(Unit)) {
       Explained.insert(Found.Call);
+      if (!Found.Sizeof) {
+        report(
+            Finding(placeOf(Found.Call), wordMissing(Found.Call, "a buffer",
+                                                     Found.Element, Policy)));
+        continue;
+      }
       const QualType Measured = Found.Sizeof->getTypeOfArgument();
       const bool IsOfPointer =
           Measured->isPointerType() && !Found.Element->isPointerType();
@@ -56,10 +70,7 @@ private:
     const std::string Callee = calleeIn(Found.Used->Node);
     const std::string What = describe(Found.What);
     if (Found.Is == Fault::MissingSizeof)
-      return formatv(
-          "{0} is given the number of elements of {1} where it needs "
-          "bytes; a 'sizeof({2})' is missing",
-          Callee, What, Found.Element.getUnqualifiedType().getAsString(Policy));
+      return wordMissing(Found.Used->Node, What, Found.Element, Policy);
     if (Found.Needed && Found.Available)
       return formatv("{0} reaches {1} bytes into {2}, which has only {3}",
                      Callee, *Found.Needed, What, *Found.Available);

@@ -49,6 +49,8 @@ private:
           "device",
           What, User);
     case Fault::SymbolAsAddress:
+      if (!Found.User)
+        return What + " is a device variable, so the host cannot touch it";
       return formatv(
           "{0} is a device variable, so its address on the host is no "
           "use to {1}",

@@ -41,8 +41,8 @@ private:
                      Found.Is == Fault::HostRead ? "reads" : "writes", What,
                      Work, Doing);
     case Fault::HostRelease:
-      return formatv(
-          "{0} ends while a callback that is given it is still queued", What);
+      return formatv("{0} ends while {1} that is given it is still queued",
+                     What, Found.IsCallback ? "a callback" : "work");
     case Fault::OtherStream:
       return formatv(
           "{0} is used here while {1} may still be {2} it on another "

@@ -18,10 +18,11 @@ private:
                   "a later launch will be blamed for it",
                   calleeIn(Found.Failed->Node)));
       noteAt(Result, Found.Launch, "this launch may succeed");
-      noteAt(Result, Found.Read->seenWith(Found.Launch),
-             formatv("and this then reads the old error; a {0} after the "
-                     "failure would clear it",
-                     api::LastErrorCall));
+      if (Found.Read)
+        noteAt(Result, Found.Read->seenWith(Found.Launch),
+               formatv("and this then reads the old error; a {0} after the "
+                       "failure would clear it",
+                       api::LastErrorCall));
       report(Result);
     }
   }

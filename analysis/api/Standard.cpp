@@ -170,6 +170,11 @@ bool keepsNoPointer(const FunctionDecl *Function) {
       Name);
 }
 
+bool isHostAlgorithm(const FunctionDecl *Function) {
+  return Function->isInStdNamespace() && !Function->isExternC() &&
+         !isStreamOutput(Function) && keepsNoPointer(Function);
+}
+
 bool mayWaitForDevice(const FunctionDecl *Function) {
   if (!isTemplateLibrary(Function))
     return false;

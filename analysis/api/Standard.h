@@ -55,6 +55,10 @@ Model modelOf(const clang::FunctionDecl *Function);
 /// What a system function may do with the pointers that it is given.
 bool keepsNoPointer(const clang::FunctionDecl *Function);
 
+/// Whether it is an algorithm of the C++ library, which touches its range on
+/// the host.
+bool isHostAlgorithm(const clang::FunctionDecl *Function);
+
 /// Whether a system function may wait for the device and throw on an error, as
 /// Thrust's algorithms and containers do.
 bool mayWaitForDevice(const clang::FunctionDecl *Function);

@@ -60,8 +60,17 @@ void Buffers::allocate(Value Id, const ApiCall &Call) {
 }
 
 void Buffers::hostAccess(Path &P, Value Address, const Stmt *Node) {
+  // A function for both sides may only ever run on the device.
+  if (isSymbol(Address) && !Address->object()->Type.isConstQualified() &&
+      !runsOnDevice(R.frame().Function))
+    R.report(R.Facts.SpaceErrors,
+             {R.subjectOf(Address), R.here(Node),
+              SpaceError::Fault::SymbolAsAddress},
+             R.here(Node));
   if (!isOnDevice(Address) || !P.mayExist(Address->Root))
     return;
+  // The program does not get past this, so nothing stored here is missed.
+  P.record(Address->Root).Owner = Ownership::HandedOn;
   const Site *At = R.here(Node);
   R.report(R.Facts.SpaceErrors,
            {R.subjectOf(Address), At, SpaceError::Fault::DeviceOnHost},
@@ -105,7 +114,7 @@ std::optional<api::CopyKind> Buffers::rightKind(const Path &P,
   return static_cast<api::CopyKind>(Kind);
 }
 
-void Buffers::checkSpace(Path &P, const ApiCall &Call, const api::Access &Use) {
+bool Buffers::checkSpace(Path &P, const ApiCall &Call, const api::Access &Use) {
   using Fault = SpaceError::Fault;
   const Value Address = Call.at(Use.Argument);
   const std::optional<Space> Side = required(P, Call, Use);
@@ -123,7 +132,7 @@ void Buffers::checkSpace(Path &P, const ApiCall &Call, const api::Access &Use) {
     Is = Fault::HostOnDevice;
   }
   if (!Is || !P.mayExist(Address->Root))
-    return;
+    return true;
   SpaceError Found{R.subjectOf(Address), Call.At, *Is, Call.Callee};
   if (Use.In == Space::ByKind && *Is != Fault::SymbolAsAddress) {
     Found.Is = Fault::CopyKind;
@@ -132,6 +141,7 @@ void Buffers::checkSpace(Path &P, const ApiCall &Call, const api::Access &Use) {
     Found.RightKind = rightKind(P, Call);
   }
   R.report(R.Facts.SpaceErrors, Found, Call.At, Call.At->Caller);
+  return false;
 }
 
 Value Buffers::capacityOf(const Path &P, Value Root) {
@@ -194,10 +204,9 @@ void Buffers::check(Path &P, const ApiCall &Call) {
   for (const api::Access &Use : Call.Api.Accesses)
     if (!Call.at(Use.Argument))
       return;
-  for (const api::Access &Use : Call.Api.Accesses) {
-    checkSpace(P, Call, Use);
-    checkSize(P, Call, Use);
-  }
+  for (const api::Access &Use : Call.Api.Accesses)
+    if (checkSpace(P, Call, Use))
+      checkSize(P, Call, Use);
 }
 
 void Buffers::kernelAccess(Path &P, Value Address, const PointerUse &Use,

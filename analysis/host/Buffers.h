@@ -31,7 +31,8 @@ public:
 private:
   std::optional<api::Space> required(const Path &P, const ApiCall &Call,
                                      const api::Access &Use) const;
-  void checkSpace(Path &P, const ApiCall &Call, const api::Access &Use);
+  /// Returns whether the pointer is on the right side.
+  bool checkSpace(Path &P, const ApiCall &Call, const api::Access &Use);
   void checkSize(Path &P, const ApiCall &Call, const api::Access &Use);
   std::optional<api::CopyKind> rightKind(const Path &P,
                                          const ApiCall &Call) const;

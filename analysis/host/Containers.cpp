@@ -53,9 +53,15 @@ bool Interpreter::constructVector(const Call &Made, QualType Type, Paths &All) {
       Mem.resetObject(P, Given[0], R.unknown());
       continue;
     }
+    const bool IsRange =
+        Given.size() > 1 &&
+        Constructor->getParamDecl(0)->getType()->isPointerType();
+    if (IsRange)
+      Cuda.access(P, Given[0], false, Made.Node);
     for (const Value Source : Given)
       Mem.forEachReachable(P, Source, [&](Value Inner) {
-        if (Inner->object() && Inner->object()->Lives == Storage::Acquired)
+        if ((!IsRange || Inner != Source) && Inner->object() &&
+            Inner->object()->Lives == Storage::Acquired)
           Mem.escape(P, Inner);
       });
     Mem.resetObject(P, Vector, R.unknown());

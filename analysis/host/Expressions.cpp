@@ -235,7 +235,10 @@ std::optional<Interpreter::Form> Interpreter::evaluateLeaf(const Expr *E,
     Real->getValue().convertToInteger(Whole, llvm::APFloat::rmTowardZero,
                                       &IsExact);
     pushAll(All, IsExact ? T.integer(Whole.getExtValue())
-                         : T.apply(Operator::Real, R.unknown(), R.Start));
+                         : T.apply(Operator::Real,
+                                   T.integer(llvm::bit_cast<int64_t>(
+                                       Real->getValueAsApproximateDouble())),
+                                   R.Start));
   } else if (isa<IntegerLiteral, CharacterLiteral, CXXBoolLiteralExpr,
                  UnaryExprOrTypeTraitExpr, TypeTraitExpr, OffsetOfExpr,
                  SizeOfPackExpr, CXXNoexceptExpr, ConstantExpr>(E) &&

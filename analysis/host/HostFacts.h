@@ -96,6 +96,7 @@ struct LaunchDebt {
   const Site *Waited = nullptr;
 };
 
+/// Launch and Read are null if the failure is left to the caller.
 struct StaleError {
   const Site *Failed, *Launch, *Read;
 };

@@ -28,7 +28,7 @@ static bool isSwapped(const LaunchCall &Call, const Launch &Numbers) {
   constexpr int64_t WarpSize = 32;
   const auto Division = asRoundedUp(Call.Block[0]);
   return Division && Division->second == Call.Grid[0] &&
-         Numbers.Grid[0]->Value % WarpSize == 0;
+         Numbers.Grid[0]->Value * Numbers.Grid[1]->Value % WarpSize == 0;
 }
 
 static std::optional<BadLaunch> checkShape(const LaunchCall &Call,

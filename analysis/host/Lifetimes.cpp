@@ -1,4 +1,5 @@
 #include "analysis/host/Lifetimes.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 namespace cudatidy::host {
 
@@ -71,11 +72,16 @@ bool Lifetimes::isWrong(Path &P, Value V, Family Releaser, const Site *At) {
     Is = Fault::Releaser;
   else if (V->Is == Kind::Offset && P.Known.truth((*V)[1]) == true)
     Is = Fault::Interior;
+  // Whichever method made it, the destructor's way to release it is wrong.
+  const llvm::SaveAndRestore Aloud(R.Quiet, false);
   if (Is)
     R.report(R.Facts.WrongReleases, {R.subjectOf(V), At, *Is}, At,
              Pointee->Made);
   else
     R.Facts.RightReleases.insert(At->Node);
+  // What it holds is probably what was meant.
+  if (Is == Fault::NotAllocated)
+    Mem.escape(P, V);
   return Is == Fault::NotAllocated;
 }
 

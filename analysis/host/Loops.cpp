@@ -23,16 +23,20 @@ void Interpreter::widen(size_t FirstChange, Paths &All) {
         !IsNew && Entry->second.Step != Each.Step)
       Entry->second.Step = nullptr;
   for (const auto &[Place, Each] : Changed) {
-    const Value Unknown = Each.Step ? T.symbol(0) : T.symbol();
+    const Value Rounds = T.symbol(0), Any = T.symbol(), Positive = T.symbol(1);
     for (Path &P : All) {
       const Value Held = P.Memory.find(Place);
-      if (!Held || Held->HasStatus || (Held->object() && !Each.Step) ||
-          (P.find(Held) && !Held->object()))
+      if (!Held || Held->HasStatus)
         continue;
-      const Value Ahead = Each.Step ? T.multiply(Each.Step, Unknown) : nullptr;
-      P.Memory.set(Place, !Ahead           ? Unknown
-                          : Each.IsPointer ? T.offset(Held, Ahead)
+      if (Each.Step) {
+        const Value Ahead = T.multiply(Each.Step, Rounds);
+        P.Memory.set(Place, Each.IsPointer ? T.offset(Held, Ahead)
                                            : T.add(Held, Ahead));
+      } else if (!Held->object() && !P.find(Held) && Held->Is != Kind::Symbol &&
+                 Held->Is != Kind::Initial) {
+        // A size or a capacity that has become positive stays so.
+        P.Memory.set(Place, P.Known.rangeOf(Held).low() > 0 ? Positive : Any);
+      }
     }
   }
 }

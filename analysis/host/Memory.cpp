@@ -102,8 +102,10 @@ static bool isBetterName(Value Place, unsigned Depth, const Object &Named) {
     return false;
   if (Depth != Named.Depth || isa<FieldDecl>(New) || isa<FieldDecl>(Old))
     return Depth < Named.Depth || (isa<FieldDecl>(New) && !isa<FieldDecl>(Old));
-  // The variable of a macro that allocates says nothing.
-  return Whole && Earlier && Old->getLocation().isMacroID();
+  // A container outlasts the variable that fills it, and a macro's says
+  // nothing.
+  return Whole && Earlier && Earlier->Variable &&
+         (Whole->Lives >= Storage::Acquired || Old->getLocation().isMacroID());
 }
 
 void Memory::name(Value V, Value Place, const Stmt *Node) {

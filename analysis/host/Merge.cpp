@@ -172,6 +172,7 @@ private:
     Result.Filled = X.Filled || Y.Filled;
     Result.FilledBytes = std::max(X.FilledBytes, Y.FilledBytes);
     Result.Pinned = X.Pinned || Y.Pinned;
+    Result.Registered = X.Registered && Y.Registered;
     Result.Bytes = joinIfKnown(X.Bytes, Y.Bytes);
     Result.Mode = joinIfKnown(X.Mode, Y.Mode);
     Result.Stream = X.Stream == Y.Stream ? X.Stream : nullptr;

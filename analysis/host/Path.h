@@ -47,6 +47,8 @@ struct Resource {
   bool Filled = true;
   /// The device may be able to reach it, though it is ordinary host memory.
   bool Pinned = false;
+  /// It can for certain.
+  bool Registered = false;
   /// `new` is running its constructor.
   bool IsBeingBuilt = false;
   int64_t FilledBytes = 0;
@@ -93,6 +95,8 @@ struct UnreadStatus : Pending {
 struct ToleratedFailure : Pending {
   Value Status = nullptr;
   const Site *LaterLaunch = nullptr;
+  /// The program tests for this very error.
+  bool IsExpected = false;
 };
 
 struct OpenLaunch : Pending {

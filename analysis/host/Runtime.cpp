@@ -202,6 +202,7 @@ void Runtime::transfer(Path &P, const ApiCall &Call) {
       if (!State.Id->object())
         State.ReleasedAt = nullptr;
   const Value Stream = Queued.Streams.front();
+  Lives.use(P, Stream, Call.At->Node);
   Queues.enqueue(P, std::move(Queued));
   if (Waits)
     Queues.wait(P, Stream, false, Call.At);
@@ -260,7 +261,7 @@ void Runtime::configure(Path &P, const ApiCall &Call) {
     break;
   case Effect::Pin:
     if (Data && Data->object())
-      P.record(Data->Root).Pinned = true;
+      P.record(Data->Root).Pinned = P.record(Data->Root).Registered = true;
     else if (Data)
       Mem.escapeAliases(P, Data);
     break;
@@ -369,7 +370,7 @@ void Runtime::access(Path &P, Value Address, bool Writes, const Stmt *Node) {
   const Object *Whole = Address->object();
   if (!P.Unread.empty())
     Results.relyOn(P, Address, Node, Writes);
-  if (Whole && Whole->Lives <= Storage::Temporary)
+  if (Whole && Whole->Lives <= Storage::Temporary && P.InFlight.empty())
     return;
   Lives.use(P, Address->Root, Node);
   Spaces.hostAccess(P, Address, Node);
@@ -409,7 +410,11 @@ void Runtime::end(Path &P, const Stmt *Node, bool EndsProgram, bool Unwound) {
     Queues.endProgram(P, Node);
     Lives.endProgram(P, Node, Unwound);
   }
-  Results.end(P);
+  const QualType Returned = R.frame().Function->getReturnType();
+  Results.end(P,
+              !EndsProgram && (Returned->isVoidType() ||
+                               (api::statusLibrary(Returned) != Library::None &&
+                                P.Known.truth(P.Stack.back()) == false)));
   Owed.end(P, !EndsProgram);
 }
 

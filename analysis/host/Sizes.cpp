@@ -75,6 +75,9 @@ QualType elementTypeOf(const Expr *Pointer) {
 /// Whether nobody would measure \p Measured for a buffer of \p Element.
 static bool isWrong(QualType Measured, int64_t MeasuredBytes, QualType Element,
                     int64_t ElementBytes, int64_t Literal) {
+  // The size of a vector is that of its three pointers.
+  if (api::classOf(Measured) == api::Class::Vector)
+    return api::classOf(Element) != api::Class::Vector;
   // Bytes stand for anything, and a product may make up the difference.
   if (ElementBytes == 1 || MeasuredBytes == ElementBytes ||
       (Literal != 1 && MeasuredBytes * Literal % ElementBytes == 0 &&
@@ -113,6 +116,37 @@ static SmallVector<QualType, 2> elementsOf(const CallExpr *Call,
   return Found;
 }
 
+/// Whether \p Size is a variable that \p Within also uses as a number of
+/// elements.
+static bool isCount(const Expr *Size, const FunctionDecl *Within,
+                    Usages &Uses) {
+  auto VariableOf = [](const Expr *E) {
+    const auto *Name =
+        dyn_cast_or_null<DeclRefExpr>(E ? E->IgnoreParenCasts() : E);
+    return Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
+  };
+  const VarDecl *Variable = VariableOf(Size);
+  if (!Variable || Uses.isReassigned(Variable, Within))
+    return false;
+  const ASTContext &Context = Within->getASTContext();
+  bool Found = false;
+  walk(Within, [&](const Stmt *Node) {
+    if (const auto *New = dyn_cast<CXXNewExpr>(Node))
+      Found |= VariableOf(New->getArraySize().value_or(nullptr)) == Variable &&
+               sizeInBytes(New->getAllocatedType(), Context) > 1;
+    if (const auto *Product = dyn_cast<BinaryOperator>(Node);
+        Product && Product->getOpcode() == BO_Mul)
+      for (auto [A, B] : {std::pair(Product->getLHS(), Product->getRHS()),
+                          std::pair(Product->getRHS(), Product->getLHS())})
+        if (const auto *Sizeof =
+                dyn_cast<UnaryExprOrTypeTraitExpr>(B->IgnoreParenCasts()))
+          Found |= VariableOf(A) == Variable &&
+                   sizeInBytes(Sizeof->getTypeOfArgument(), Context) > 1;
+    return !Found;
+  });
+  return Found;
+}
+
 static std::optional<WrongSizeof> judge(const CallExpr *Call,
                                         const api::Function &Row,
                                         const FunctionDecl *Within,
@@ -122,9 +156,14 @@ static std::optional<WrongSizeof> judge(const CallExpr *Call,
       !Bytes || *Bytes >= Call->getNumArgs())
     return std::nullopt;
   const SizeSpelling Size = spellingOf(Call->getArg(*Bytes), Within, Uses);
+  const ASTContext &Context = Within->getASTContext();
+  if (Size.Sizeofs.empty() && Row.Does == api::Effect::Acquire)
+    for (const QualType Element : elementsOf(Call, Row))
+      if (const auto Each = sizeInBytes(Element, Context);
+          Each > 1 && isCount(Call->getArg(*Bytes), Within, Uses))
+        return WrongSizeof{Call, nullptr, Element, 1, *Each};
   if (Size.Sizeofs.size() != 1 || !Size.IsProduct)
     return std::nullopt;
-  const ASTContext &Context = Within->getASTContext();
   const QualType Measured = Size.Sizeofs[0]->getTypeOfArgument();
   const std::optional<int64_t> MeasuredBytes = sizeInBytes(Measured, Context);
   std::optional<WrongSizeof> Found;

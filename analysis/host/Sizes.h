@@ -26,7 +26,7 @@ SizeSpelling spellingOf(const Expr *Size, const FunctionDecl *Within,
 QualType elementTypeOf(const Expr *Pointer);
 
 /// A `sizeof` in the size of a buffer that measures something else than the
-/// buffer's elements.
+/// buffer's elements, or null for one that is missing.
 struct WrongSizeof {
   const CallExpr *Call;
   const UnaryExprOrTypeTraitExpr *Sizeof;

@@ -96,6 +96,8 @@ void Statuses::tested(Path &P, Value Condition, bool OnlyLogs) {
     else if (!OnlyLogs && !IsListed && From.SetsLastError && P.LastError &&
              From.Time > P.LastCleared)
       P.Tolerated.insert(At, {{From.Time, nullptr, From.At}, Part});
+    for (ToleratedFailure &Each : P.Tolerated)
+      Each.IsExpected |= Each.Status == Part && P.Known.number(Part);
     return true;
   });
 }
@@ -187,7 +189,11 @@ void Statuses::clearLastError(Path &P) {
   P.Tolerated.clear();
 }
 
-void Statuses::end(Path &P) {
+void Statuses::end(Path &P, bool ReportsSuccess) {
+  // Whoever launches next has no way to know.
+  for (const ToleratedFailure &Each : P.Tolerated)
+    if (ReportsSuccess && R.IsRoot && Each.IsExpected && P.allows(Each))
+      R.report(R.Facts.StaleErrors, {Each.At, nullptr, nullptr}, Each.At);
   for (const UnreadStatus &Each : P.Unread) {
     // The callers may yet read the last error.
     if ((Each.IsDropped && !R.IsRoot) || !P.allows(Each))

@@ -42,8 +42,9 @@ public:
   void forget(Path &P, bool ReadsLastError);
   void clearLastError(Path &P);
 
-  /// The entry returns or the program ends.
-  void end(Path &P);
+  /// The entry returns or the program ends. \p ReportsSuccess says that a
+  /// caller goes on, and is told of no failure.
+  void end(Path &P, bool ReportsSuccess);
 
 private:
   void expectRead(Path &P, UnreadStatus New);

@@ -166,6 +166,8 @@ void Streams::wait(Path &P, Value For, bool IsEvent, const Site *At) {
 /// Work is done with ordinary host memory by the time that its call returns.
 static bool isSharedWithDevice(const Path &P, Value Address) {
   const Object *Pointee = Address->object();
+  if (const Resource *State = P.find(Address->Root); State && State->Registered)
+    return true;
   if (Pointee->Variable)
     return isManaged(Pointee->Variable);
   return Pointee->Family == api::Family::Pinned ||
@@ -191,9 +193,12 @@ void Streams::hostAccess(Path &P, Value Address, bool Writes,
 void Streams::hostRelease(Path &P, Value Root, const Stmt *Node) {
   if (P.Doomed || P.Failing)
     return;
+  const Resource *State = P.find(Root);
   for (Work &Earlier : P.InFlight)
-    if (Earlier.IsCallback && !Earlier.Touches.empty() &&
-        Earlier.Touches.front().Address->Root == Root)
+    if ((Earlier.IsCallback || (State && State->Registered)) &&
+        llvm::any_of(Earlier.Touches, [&](const Touch &Used) {
+          return Used.Address->Root == Root;
+        }))
       report(P, Earlier,
              {R.subjectOf(Root), Earlier.At, R.here(Node), Fault::HostRelease});
 }

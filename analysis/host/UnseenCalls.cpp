@@ -42,6 +42,9 @@ void Interpreter::handOver(Path &P, const Call &Made, size_t Index,
       Mem.escape(P, Argument, Ownership::Lent);
     return;
   }
+  if (Index == 0 && Callee && Type->isPointerType() &&
+      api::isHostAlgorithm(Callee))
+    Cuda.access(P, Argument, false, Made.Node);
   if (IsHarmless) {
     if (!IsConst) {
       Cuda.markFilled(P, Argument);

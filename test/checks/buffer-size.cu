@@ -27,7 +27,8 @@ void missingSizeof(const float *host, int n) {
   OK(cudaMemcpy(a, host, n, cudaMemcpyHostToDevice));
   // CHECK: :[[@LINE-1]]:{{.*}} warning: 'cudaMemcpy' is given the number of elements of device memory 'a' where it needs bytes; a 'sizeof(float)' is missing
   // CHECK-NEXT: note: allocated here
-  OK(cudaMalloc(&b, n));
+  const int count = n;
+  OK(cudaMalloc(&b, count));
   // CHECK: :[[@LINE-1]]:{{.*}} warning: 'cudaMalloc' is given the number of elements of device memory 'b'
   clear<<<1, 256>>>(b, n);
 }
@@ -50,6 +51,11 @@ void tooLarge(const float *host, int n) {
   // CHECK: :[[@LINE-1]]:{{.*}} warning: 'cudaMemcpyToSymbol' reaches 20 bytes into 'weights', which has only 16
   OK(cudaMemcpy(few.data(), a, 16, cudaMemcpyDeviceToHost));
   // CHECK: :[[@LINE-1]]:{{.*}} warning: 'cudaMemcpy' reaches 16 bytes into 'few', which has only 8
+}
+
+void ofTheVector(float *device, const std::vector<float> &host) {
+  OK(cudaMemcpy(device, host.data(), sizeof(host), cudaMemcpyHostToDevice));
+  // CHECK: :[[@LINE-1]]:{{.*}} warning: 'cudaMemcpy' is given the size of 'std::vector<float>' for a buffer of 'float'
 }
 
 // Correct from here on.

@@ -2,6 +2,7 @@
 
 #include "Inputs/host.h"
 
+#include <algorithm>
 #include <cublas_v2.h>
 #include <string.h>
 #include <vector>
@@ -47,6 +48,15 @@ void kinds() {
   // CHECK: :[[@LINE-1]]:{{.*}} warning: 'table' is a device variable, so its address on the host is no use to 'twice'
   OK(cudaMemcpyToSymbol((const void *)device, host, 16));
   // CHECK: :[[@LINE-1]]:{{.*}} warning: device memory 'device' is not a device variable, but 'cudaMemcpyToSymbol' needs one
+}
+
+float symbolsAndAlgorithms() {
+  float *device;
+  OK(cudaMalloc(&device, 16));
+  std::fill(device, device + 4, 0.f);
+  // CHECK: :[[@LINE-1]]:{{.*}} warning: device memory 'device' is dereferenced on the host
+  return table[0];
+  // CHECK: :[[@LINE-1]]:{{.*}} warning: 'table' is a device variable, so the host cannot touch it
 }
 
 // Correct from here on.

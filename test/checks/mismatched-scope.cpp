@@ -133,3 +133,22 @@ void list(Node *head) {
     head = next;
   }
 }
+
+void growsOnDemand(const size_t *needs, int n, float threshold) {
+  void *buffer = nullptr;
+  size_t capacity = 0;
+  for (int i = 0; i < n; ++i)
+    if (needs[i] > capacity) {
+      if (capacity)
+        OK(cudaFree(buffer));
+      OK(cudaMalloc(&buffer, needs[i]));
+      capacity = needs[i];
+    }
+  if (capacity)
+    OK(cudaFree(buffer));
+  cudaEvent_t event;
+  if (threshold > 0.5f)
+    OK(cudaEventCreate(&event));
+  if (threshold > 0.5f)
+    OK(cudaEventDestroy(event));
+}

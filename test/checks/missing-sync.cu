@@ -97,6 +97,14 @@ void callbackOutlives(cudaStream_t queue) {
 }
 // CHECK: :[[@LINE-1]]:{{.*}} warning: 'count' ends while a callback that is given it is still queued
 
+void registered(int *device) {
+  int *host = (int *)malloc(64);
+  OK(cudaHostRegister(host, 64, 0));
+  OK(cudaMemcpyAsync(device, host, 64, cudaMemcpyHostToDevice));
+  free(host);
+  // CHECK: :[[@LINE-1]]:{{.*}} warning: 'host' ends while work that is given it is still queued
+}
+
 int main() {
   hello<<<1, 1>>>();
   // CHECK: :[[@LINE-1]]:{{.*}} warning: what kernel 'hello' prints is lost, since the program ends without waiting for it

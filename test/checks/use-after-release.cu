@@ -2,6 +2,7 @@
 
 #include "Inputs/host.h"
 
+#include <cublas_v2.h>
 #include <memory>
 #include <utility>
 
@@ -70,6 +71,13 @@ void ownerEnded() {
   { std::unique_ptr<int, decltype(&cudaFree)> owner(raw, cudaFree); }
   OK(cudaMemset(raw, 0, 8));
   // CHECK: :[[@LINE-1]]:{{.*}} warning: device memory 'raw' is used after it was freed
+}
+
+void handlesStream(cublasHandle_t blas, cudaStream_t queue, const float *factor, float *x) {
+  (void)cublasSetStream(blas, queue);
+  OK(cudaStreamDestroy(queue));
+  (void)cublasSscal(blas, 4, factor, x, 1);
+  // CHECK: :[[@LINE-1]]:{{.*}} warning: 'queue' is used after it was released
 }
 
 // Correct from here on.
