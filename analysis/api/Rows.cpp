@@ -22,7 +22,7 @@ static constexpr Row Rows[] = {
     {"fread", E::None, "host-out bytes count"},
     {"fwrite", E::None, "host-in bytes count"},
     {"printf fprintf puts fputs perror fflush", E::Print},
-    {"exit _exit _Exit quick_exit", E::Exit, "value"},
+    {"exit", E::Exit, "value"},
 
     // Memory.
     {"cudaMalloc cudaMallocAsync cudaMallocFromPoolAsync cuMemAlloc "

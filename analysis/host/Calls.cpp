@@ -237,6 +237,12 @@ void Interpreter::markStatus(const Call &Made, Paths &All) {
   }
 }
 
+static bool mayChangeObject(const ParmVarDecl *Parameter) {
+  const QualType Pointee = Parameter->getType()->getPointeeType();
+  return !Pointee.isNull() && Pointee->isRecordType() &&
+         !Pointee.isConstQualified();
+}
+
 void Interpreter::invoke(const Call &Made, Paths &All) {
   if (All.empty() || !step(All))
     return;
@@ -250,8 +256,12 @@ void Interpreter::invoke(const Call &Made, Paths &All) {
   }
   if (Callee && invokeModel(Made, All))
     return;
-  if (!Definition || !tryToFollow(Made, Definition, All))
+  if (!Definition || !tryToFollow(Made, Definition, All)) {
+    if (Definition &&
+        (Made.HasObject || llvm::any_of(Callee->parameters(), mayChangeObject)))
+      R.LastSkippedCall = R.now();
     invokeUnseen(Made, All);
+  }
   markStatus(Made, All);
 }
 

@@ -74,7 +74,8 @@ static std::optional<BadLaunch> checkShape(const LaunchCall &Call,
   return std::nullopt;
 }
 
-bool checkLimits(Run &R, const LaunchCall &Call, const Launch &Numbers) {
+bool checkLimits(Run &R, const LaunchCall &Call, const Launch &Numbers,
+                 bool Reports) {
   std::optional<BadLaunch> Found = checkShape(Call, Numbers, R.Unit.Context);
   const std::optional<int64_t> Shared = exact(Numbers.SharedBytes);
   const FunctionDecl *Definition = R.Unit.Code.definitionOf(Call.Kernel);
@@ -92,7 +93,7 @@ bool checkLimits(Run &R, const LaunchCall &Call, const Launch &Numbers) {
     Found = {Call.At, Call.Kernel, Fault::TooMuchShared, *Shared,
              api::MaxSharedWithoutOptIn};
   // Without its callers, a launcher's branches need not all be taken.
-  if (Found && R.IsRoot && !R.Quiet &&
+  if (Found && Reports && R.IsRoot && !R.Quiet &&
       R.Unit.isNew(&R.Facts.BadLaunches, Call.At->Node, Call.Kernel))
     R.Facts.BadLaunches.push_back(*Found);
   return CanRun;

@@ -6,7 +6,8 @@
 
 namespace cudatidy::host {
 
-/// Reports what is wrong with \p Numbers. Returns whether the kernel can run.
-bool checkLimits(Run &R, const LaunchCall &Call, const Launch &Numbers);
+/// Returns whether the kernel can run with \p Numbers.
+bool checkLimits(Run &R, const LaunchCall &Call, const Launch &Numbers,
+                 bool Reports);
 
 } // namespace cudatidy::host

@@ -121,14 +121,24 @@ void LaunchRecorder::record(const Path &P, const LaunchCall &Call) {
   Earlier.push_back(Key);
 
   const std::vector<Part> Parts = takeApart(P, Call);
-  for (const Scenario &Case : scenariosFor(Request, P.Known)) {
+  const std::vector<Scenario> Cases = scenariosFor(Request, P.Known);
+  // A number that only clamps an unknown need never be reached.
+  const bool IsClamped = llvm::any_of(Call.Block, [&](Value Axis) {
+    return Axis && P.Known.resolve(Axis)->Is == Kind::Select &&
+           llvm::any_of(Cases, [&](const Scenario &Case) {
+             const MaybeNumber Number = Case.evaluate(Axis);
+             return !Number || Number->IsTrial;
+           });
+  });
+  for (const Scenario &Case : Cases) {
     Launch Result{Call.Kernel, cast<Expr>(Call.At->Node), Call.At->calls()};
     for (unsigned Axis = 0; Axis < 3; ++Axis) {
       Result.Grid[Axis] = Case.evaluate(Call.Grid[Axis]);
       Result.Block[Axis] = Case.evaluate(Call.Block[Axis]);
     }
     Result.SharedBytes = Case.evaluate(Call.SharedBytes);
-    if (!checkLimits(R, Call, Result) || !R.Unit.Code.definitionOf(Call.Kernel))
+    if (!checkLimits(R, Call, Result, !IsClamped) ||
+        !R.Unit.Code.definitionOf(Call.Kernel))
       continue;
     std::vector<Value> Buffers;
     for (const Part &Given : Parts)

@@ -38,7 +38,11 @@ Lifetimes::Candidate Lifetimes::describe(const Path &P, const Resource &Lost,
   const Object &Leaked = *Lost.Id->object();
   Candidate Result{{R.subjectOf(Lost.Id), Leaked.Made->seenWith(At), At, How},
                    &Leaked};
-  Result.NeedsRelease = Lost.Owner == Ownership::Lent;
+  // A callee that was not followed in full may have allocated for a reason that
+  // its caller has ruled out.
+  const bool IsSpeculative =
+      Result.Found.Anchor != Leaked.Made && Leaked.AfterSkippedCall;
+  Result.NeedsRelease = Lost.Owner == Ownership::Lent || IsSpeculative;
   const NamedDecl *Holder = Leaked.Holder ? holderOf(Leaked.Holder) : nullptr;
   if (const auto *Variable = dyn_cast_or_null<VarDecl>(Holder);
       Variable && Leaked.Holder == Leaked.Holder->Root &&
@@ -141,6 +145,9 @@ void Lifetimes::endProgram(Path &P, const Stmt *Node, bool Unwound) {
     if (Holder && !IsLocal)
       Each.UnlessReleased = holderOf(Holder);
     Each.NeedsNoRelease = !IsLocal || Each.Leaked->Depth != R.depth();
+    // Only main knows that nobody was going to release it.
+    Each.NeedsRelease |=
+        Each.NeedsNoRelease && !R.Frames.front().Function->isMain();
     if (!IsLocal && Each.Leaked->Stored)
       Each.Found.Anchor = Each.Leaked->Made->seenWith(Each.Leaked->Stored);
   }

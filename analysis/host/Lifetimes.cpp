@@ -13,6 +13,8 @@ Value Lifetimes::create(Family Of, StringRef Noun, const Site *Made,
   Described.Noun = Noun;
   Described.Made = Made;
   Described.Exists = Exists;
+  Described.AfterSkippedCall =
+      R.depth() > 0 && R.LastSkippedCall > R.Frames[1].Entered;
   Described.InLoop = R.Loops.empty() ? 0 : R.Loops.back().Started;
   return Id;
 }

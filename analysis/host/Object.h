@@ -30,6 +30,9 @@ struct Object {
   /// Such as "stream" or "device memory".
   StringRef Noun;
   const Site *Made = nullptr;
+  /// The call from the entry in which it was made had by then skipped the body
+  /// of some function.
+  bool AfterSkippedCall = false;
   /// The condition that acquiring it succeeded, or null if it must have.
   Value Exists = nullptr;
   /// How its size was written.

@@ -117,6 +117,9 @@ struct Run {
   size_t Base = 0;
   llvm::MapVector<const VarDecl *, Value> Globals;
   unsigned InDestructor = 0;
+  /// The time at which an object was last given to a body that was not
+  /// followed.
+  unsigned LastSkippedCall = 0;
   size_t Steps = 0;
 
 private:

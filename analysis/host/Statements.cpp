@@ -107,6 +107,10 @@ void Interpreter::executeBlock(const CompoundStmt *Block, Paths &All,
       land(Since, GoesBack);
       append(All, Finished);
     }
+    // One back into a statement that has been left is not followed.
+    land(Since, [&](const Jump &Each) {
+      return Each.Target && holdsLabel(Block, Each.Target);
+    });
   });
 }
 

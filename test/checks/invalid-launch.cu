@@ -53,6 +53,7 @@ void right(int *out, int n, int threads) {
   step<<<n, threads>>>();
   step<<<dim3(1 << 20, 65535), dim3(16, 1, 64)>>>();
   bounded<<<1, 128>>>();
+  bounded<<<1, dim3(threads <= 64 ? threads : 64, 4)>>>();
   sometimes<32><<<1, 32>>>(out);
   staged<<<1, 32, 49152>>>(out);
   OK(cudaFuncSetAttribute(sometimes<64>, cudaFuncAttributeMaxDynamicSharedMemorySize, 65536));

@@ -252,3 +252,22 @@ float *madeOnce() {
     kept = make();
   return kept;
 }
+
+char *jumpsBackIn(int n) {
+  char *text = (char *)malloc(8);
+  if (n < 8) {
+  slowly:
+    text[0] = 0;
+  } else if (n % 2) {
+    goto slowly;
+  }
+  return text;
+}
+
+static void showHelp() { exit(0); }
+char *mayStop(bool help) {
+  char *text = (char *)malloc(8);
+  if (help)
+    showHelp();
+  return text;
+}
