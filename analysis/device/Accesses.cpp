@@ -109,9 +109,12 @@ void Interpreter::recordLocal(Access Made) {
   Log.Accesses.push_back(std::move(Made));
 }
 
-/// Whether no unknown can have been meant to keep \p Thread in particular away.
-bool Interpreter::isFirm(unsigned Thread) {
-  return Now.Running[Thread] == Always;
+/// Whether \p Thread is surely here, or is kept away by no more than a length.
+bool Interpreter::isHere(unsigned Thread, bool AllowLengthGuard) const {
+  const Guard G = Now.Running[Thread];
+  return G == Always ||
+         (AllowLengthGuard && G != Never && !Now.Running.isUniform() &&
+          !Facts.has(G, Logic::OnVague) && !Facts.has(G, Logic::OnEquality));
 }
 
 Taints Interpreter::taintUnwritten(const Value &Address, QualType Type,
@@ -121,25 +124,28 @@ Taints Interpreter::taintUnwritten(const Value &Address, QualType Type,
     return {};
   const int64_t Size = sizeOf(Context, Type);
   Steps += 2 * Address.Terms.width();
+  const bool IsUntouched = Heap.isUntouched(Address.Region);
+  const Term None = Term::known(-1);
   const Lanes<Term> Missing = zipWith(
       [&](Term Offset) {
+        if (!Offset.isKnown())
+          return IsUntouched ? Offset : None;
         return Term::known(
-            Offset.isKnown()
-                ? Heap.firstUnwritten(Address.Region, Offset.Number, Size)
-                      .value_or(-1)
-                : -1);
+            Heap.firstUnwritten(Address.Region, Offset.Number, Size)
+                .value_or(-1));
       },
       Address.Terms);
-  if (Missing == Term::known(-1))
+  if (Missing == None)
     return {};
   Result.Misfits |=
-      zipWith([](Term T, Guard G) { return T.Number >= 0 && G != Never; },
+      zipWith([&](Term T, Guard G) { return !(T == None) && G != Never; },
               Missing, Now.Running) != false;
-  return Doubts.add({FaultKind::UninitializedRead, here(At),
-                     Value::of(Missing).pointingInto(Address.Region)},
-                    Threads, [&](unsigned Thread) {
-                      return Missing[Thread].Number >= 0 && isFirm(Thread);
-                    });
+  return Doubts.add(
+      {FaultKind::UninitializedRead, here(At),
+       Value::of(Missing).pointingInto(Address.Region), IsUntouched},
+      Threads, [&](unsigned Thread) {
+        return !(Missing[Thread] == None) && isHere(Thread, IsUntouched);
+      });
 }
 
 /// A value leaves the block, or serves as an address.
@@ -150,7 +156,9 @@ void Interpreter::use(const Taints &Marks, const Stmt *At, bool AsAddress) {
     if (!Marks[Thread] || Now.Running[Thread] == Never)
       continue;
     const Suspects::Suspect &Cause = Doubts.causeOf(Marks[Thread]);
-    if ((Cause.Kind == FaultKind::IndexOverflow ? AsAddress : isFirm(Thread)) &&
+    if ((Cause.Kind == FaultKind::IndexOverflow
+             ? AsAddress
+             : isHere(Thread, Cause.IsHopeless)) &&
         isNew(Cause.Kind, Cause.Where.At))
       confirm(Marks[Thread], At);
   }
@@ -163,13 +171,13 @@ void Interpreter::confirm(Taint Mark, const Stmt *At) {
                         Cause.Where.At);
   Found.Amount = Cause.Detail.Terms[Thread].Number;
   if (Cause.Kind == FaultKind::UninitializedRead)
-    explainUnwritten(Found, Cause.Detail.Region, Found.Amount);
+    explainUnwritten(Found, Cause.Detail.Region, Cause.Detail.Terms[Thread]);
 }
 
 /// Looks for a thread that would have written the byte, had it been there.
-void Interpreter::explainUnwritten(Fault &Found, RegionId Id, int64_t Offset) {
+void Interpreter::explainUnwritten(Fault &Found, RegionId Id, Term Offset) {
   Found.Object = Log.Regions[Id].Name;
-  Found.Element = Log.Regions[Id].nameOf(Term::known(Offset));
+  Found.Element = Log.Regions[Id].nameOf(Offset);
   for (const Access &Made : llvm::reverse(Log.Accesses)) {
     if (Made.Block + 1 != Log.Blocks.size() || Made.Address.Region != Id ||
         Made.Kind != AccessKind::Write)
@@ -178,7 +186,7 @@ void Interpreter::explainUnwritten(Fault &Found, RegionId Id, int64_t Offset) {
     for (unsigned Thread = 0; Thread < Threads; ++Thread) {
       const Term Start = Made.Address.Terms[Thread];
       if (Made.Running[Thread] != Never || !Start.isKnown() ||
-          uint64_t(Offset) - Start.Number >= uint64_t(Made.Size))
+          uint64_t(Offset.Number) - Start.Number >= uint64_t(Made.Size))
         continue;
       Found.Other = Log.witness(Made, Thread);
       blameExit(Found, Thread);

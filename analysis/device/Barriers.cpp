@@ -35,6 +35,7 @@ Interpreter::findParted(const Guards &Gone, unsigned Begin, unsigned End) {
 
 void Interpreter::barrier(const Expr *At) {
   order(At, Sync::WholeBlock);
+  Result.HasBlockBarrier = true;
   if (Now.Running.isUniform())
     return;
   for (const Parting &Left : Partings) {
@@ -127,6 +128,7 @@ Value Interpreter::callOnGroup(DeviceOp Op, const Expr *At, Arguments Passed) {
     return groupQuery(Op, Width);
   if (Op != DeviceOp::GroupBarrier)
     return callInWarp(Op, At, Passed.drop_front(), Width);
+  Result.HasWarpBarrier |= Width <= WarpSize;
   if (Width < Sync::WholeBlock)
     order(At, Width);
   else

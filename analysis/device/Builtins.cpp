@@ -180,6 +180,9 @@ Value Interpreter::callAtomic(DeviceOp Op, const Expr *At, Arguments Passed) {
                                : Taints();
   record(AccessKind::Atomic, Address, Type, At,
          Value(Operand).taintedBy(Unwritten));
+  // The taint of an unknown element would be lost.
+  if (!Address.isKnown())
+    use(Unwritten, At, false);
   const Value Old = opaque(freshSymbol(), threadNumbers()).taintedBy(Unwritten);
   // Whichever thread comes last, all then read the same.
   if (Unwritten == Taints() && Address.Region > 0)

@@ -103,15 +103,20 @@ bool Examiner::examine(ArrayRef<const Launch *> Launches) {
   if (!Launches.empty())
     return IsFinished;
 
-  // The parameters of a device function may well differ between threads.
-  const bool HasOwnIndex = isKernel(Function);
+  // The caller of a device function may pass each thread its own index.
+  const bool KnowsItsThreads =
+      Uses.ThreadAxes[0] &&
+      llvm::none_of(Function->parameters(), [](const ParmVarDecl *Parameter) {
+        return Parameter->getType()->isIntegerType();
+      });
   examineGuesses(nullptr, [&](const Fault &Seen) {
     if (const auto *Loop = dyn_cast_or_null<ForStmt>(Seen.Other.At);
         Loop && Loop->getCond() && Loop->getCond()->isValueDependent())
       return false; // The template's arguments may make the trips even.
-    return HasOwnIndex || Seen.Kind <= FaultKind::ExitBeforeBarrier ||
-           (Seen.Kind >= FaultKind::AbsentLane &&
-            Seen.Kind != FaultKind::IndexOverflow);
+    return isKernel(Function) || isAboutPresence(Seen) ||
+           Seen.Kind == FaultKind::BadWidth ||
+           Seen.Kind == FaultKind::UncheckedAllocation ||
+           (Seen.Kind == FaultKind::SharedRace && KnowsItsThreads);
   });
   return IsFinished;
 }
@@ -240,8 +245,11 @@ void Examiner::examineGuesses(const Launch *From, Filter Believed) {
     return !Believed(Each) || !isNew(Each) ||
            (Each.IsPartlyWritten && !isOwedWrite(Each));
   });
-  // A kernel with a barrier is meant for more than one warp.
-  if (Uses.Barrier && Reached >= Fit::Doubtful)
+  // A kernel with a barrier is meant for more than one warp. So is one that
+  // shares memory and has none at all.
+  if (Reached >= Fit::Doubtful &&
+      (Best->HasBlockBarrier ||
+       (!Best->HasWarpBarrier && !Uses.SharedVariables.empty())))
     llvm::erase(Shapes, Triple{WarpSize, 1, 1});
   if (!llvm::is_contained(Uses.ThreadAxes, true) || Reached < Fit::Doubtful)
     confirm(Faults, scenario(From, {1, 1, 1}, true), Reached);
@@ -262,10 +270,9 @@ void Examiner::examineSamples(const Scenario &Base, const Outcome &Seen,
     llvm::erase_if(First->Faults, [&](const Fault &Each) {
       return !Believed(Each) || !isNew(Each);
     });
-    // A sample may be too large for the arrays and still show the fault.
-    confirm(First->Faults, Sampled(Base.Block, true), Fit::Fails);
+    confirm(First->Faults, Sampled(Base.Block, true), fitOf(*First));
     for (const Triple Other : OtherShapes.take_front(2))
-      confirm(First->Faults, Sampled(Other, false), Fit::Doubtful);
+      confirm(First->Faults, Sampled(Other, false), fitOf(*First));
     keep(First->Faults, Believed);
   };
   // Equal powers of two meet most of what a kernel expects of its sizes.
@@ -284,14 +291,16 @@ void Examiner::examineSamples(const Scenario &Base, const Outcome &Seen,
     Given.IsLastBlock = true;
     return Given;
   };
-  if (Seen.HasUnknownIndex && Uses.Barrier)
+  if (Seen.HasUnknownIndex)
     // Two writes to one place mostly mean that the sizes are related.
     Try(Round, [](const Fault &Each) {
       return Each.Kind == FaultKind::SharedRace &&
              Each.Main.Writes != Each.Other.Writes;
     });
-  if (Seen.HasGuardedWrite && !Base.From)
-    Try(Ragged, isOwedWrite);
+  if (Seen.HasLengthGuard && !Base.From)
+    Try(Ragged, [](const Fault &Each) {
+      return isOwedWrite(Each) || Each.Kind == FaultKind::AbsentSource;
+    });
 }
 
 } // namespace cudatidy::device

@@ -35,9 +35,9 @@ static void noteUnknowns(const Trace &Log, Outcome &Result) {
     if (Log.Regions[Made.Address.Region].In != Space::Shared)
       continue;
     Result.HasUnknownIndex |= !Made.Address.isKnown();
-    Result.HasGuardedWrite |= Made.Kind == AccessKind::Write &&
-                              !Made.Running.isUniform() &&
-                              !llvm::all_of(Made.Running, isDecided);
+    Result.HasLengthGuard |= Made.Kind == AccessKind::Write &&
+                             !Made.Running.isUniform() &&
+                             !llvm::all_of(Made.Running, isDecided);
   }
 }
 

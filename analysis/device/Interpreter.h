@@ -163,9 +163,9 @@ private:
   Taints taintUnwritten(const Value &Address, QualType Type, const Expr *At);
   void use(const Taints &Marks, const Stmt *At, bool AsAddress);
   void confirm(Taint Mark, const Stmt *At);
-  void explainUnwritten(Fault &Found, RegionId Id, int64_t Offset);
+  void explainUnwritten(Fault &Found, RegionId Id, Term Offset);
   void blameExit(Fault &Found, unsigned Writer);
-  bool isFirm(unsigned Thread);
+  bool isHere(unsigned Thread, bool AllowLengthGuard = false) const;
 
   // Calls.cpp
   Value call(const CallExpr *Call);

@@ -13,7 +13,8 @@ static bool isWorthRunning(const FunctionDecl *Function, Survey &Reader) {
   if (!runsOnDevice(Function) || Reader.program().isUsed(Function))
     return false;
   const Features &Uses = Reader.featuresOf(Function);
-  return Uses.Barrier || Uses.WarpOperation || Uses.Allocation;
+  return Uses.Barrier || Uses.WarpOperation || Uses.Allocation ||
+         !Uses.SharedVariables.empty();
 }
 
 /// The first, the last, the middle one and so on, since neighbours are alike.

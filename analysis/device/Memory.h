@@ -39,6 +39,10 @@ public:
     return States[Id].FirstUnwritten.has_value();
   }
 
+  bool isUntouched(RegionId Id) const {
+    return States[Id].FirstUnwritten == 0 && States[Id].Written.empty();
+  }
+
   /// The first of \p Size bytes from \p Offset that nothing can have written.
   std::optional<int64_t> firstUnwritten(RegionId Id, int64_t Offset,
                                         int64_t Size) const;

@@ -24,6 +24,9 @@ private:
   template <typename Function>
   void forEachCell(const Access &Made, Function Visit);
   void link(Touch Writer, int &Head);
+  std::optional<unsigned> dataIndexer(const Access &Made) const;
+  uint64_t cellIfDataIs(const Access &Made, unsigned Thread,
+                        int64_t Step) const;
   void probeWithData(unsigned Index);
   void holdAgainst(Touch Own, int Newest);
   bool consider(Touch First, Touch Second);
@@ -62,6 +65,9 @@ private:
 } // namespace
 
 constexpr unsigned MostTries = 256;
+
+/// An index that data can take in any array worth indexing with data.
+constexpr int64_t TypicalData = 2;
 
 /// When a barrier of the block counts. One that only some threads reach has a
 /// fault of its own, or the others have exited.
@@ -122,6 +128,11 @@ void RaceFinder::forEachCell(const Access &Made, Function Visit) {
     for (int64_t Cell = 0; Cell < Cells; ++Cell)
       Visit(Thread, keyOf(Offset.unknownPart(), First + Cell));
   }
+  // In global memory, algorithms that scatter mostly know where not to.
+  if (Made.Kind != AccessKind::Read &&
+      Log.Regions[Made.Address.Region].In == Space::Shared)
+    if (const std::optional<unsigned> Thread = dataIndexer(Made))
+      Visit(*Thread, cellIfDataIs(Made, *Thread, TypicalData));
 }
 
 /// Writes are entered in order, so each meets the earlier ones. A read meets
@@ -185,46 +196,57 @@ void RaceFinder::link(Touch Writer, int &Head) {
   Head = int(Links.size() - 1);
 }
 
-/// A read at an index from data may hit any element of the array that it starts
-/// from. It races if others write the first few, whatever the data are.
-void RaceFinder::probeWithData(unsigned Index) {
-  constexpr int64_t FewestProbes = 3, MostProbes = 17;
-  const Access &Made = Log.Accesses[Index];
-  if (Made.Address.isKnown())
-    return;
-  std::optional<Touch> Reader;
-  for (unsigned Thread = 0; Thread < Log.threads(); ++Thread) {
+/// A thread whose address is one start for all, plus data. Threads that start
+/// from different places may each keep to their own.
+std::optional<unsigned> RaceFinder::dataIndexer(const Access &Made) const {
+  std::optional<unsigned> Last;
+  for (unsigned Thread = 0; !Made.Address.isKnown() && Thread < Log.threads();
+       ++Thread) {
     if (Made.Running[Thread] == Never)
       continue;
     const Term Offset = Made.Address.Terms[Thread];
-    const Term Start = Made.Address.Terms[Reader ? Reader->Thread : Thread];
-    // Threads that start from different places may each keep to their own.
+    const Term Start = Made.Address.Terms[Last.value_or(Thread)];
     if (!Offset.Data || Offset.Number != Start.Number ||
         Offset.Symbol != Start.Symbol)
-      return;
-    Reader = {Index, Thread};
+      return std::nullopt;
+    Last = Thread;
   }
+  return Last;
+}
+
+/// The cell that \p Thread would touch if its data were \p Step.
+uint64_t RaceFinder::cellIfDataIs(const Access &Made, unsigned Thread,
+                                  int64_t Step) const {
+  const Term Start = Made.Address.Terms[Thread];
+  return keyOf(Start.Symbol,
+               (Start.Number + Step * Made.Address.Multiple) / CellSize);
+}
+
+/// A read at an index from data may hit any element of the array that it starts
+/// from. It races if others write the first few, whatever the data are.
+void RaceFinder::probeWithData(unsigned Index) {
+  constexpr int64_t MostProbes = 17;
+  const Access &Made = Log.Accesses[Index];
+  const std::optional<unsigned> Reader = dataIndexer(Made);
   if (!Reader)
     return;
-  const Term Start = Made.Address.Terms[Reader->Thread];
   SmallVector<int> Heads;
   bool SawOther = false;
   // The first few elements may all be in one wide store of the reader's own.
-  for (int64_t Step = 0; Step < (SawOther ? FewestProbes : MostProbes);
+  for (int64_t Step = 0; Step <= (SawOther ? TypicalData : MostProbes);
        ++Step) {
-    const int64_t Offset = Start.Number + Step * Made.Address.Multiple;
-    const auto Entry = Newest.find(keyOf(Start.Symbol, Offset / CellSize));
+    const auto Entry = Newest.find(cellIfDataIs(Made, *Reader, Step));
     if (Entry == Newest.end())
       return;
     const Touch Writer = Links[Entry->second].Writer;
     if (Facts.has(Log.Accesses[Writer.Index].Running[Writer.Thread],
                   Logic::OnData))
       return;
-    SawOther |= Writer.Thread != Reader->Thread;
+    SawOther |= Writer.Thread != *Reader;
     Heads.push_back(Entry->second);
   }
   for (const int Head : Heads)
-    holdAgainst(*Reader, Head);
+    holdAgainst({Index, *Reader}, Head);
 }
 
 void RaceFinder::holdAgainst(Touch Own, int Newest) {
@@ -244,7 +266,9 @@ void RaceFinder::holdAgainst(Touch Own, int Newest) {
 /// Whether the two would be a race if they were not ordered.
 bool RaceFinder::conflicts(Touch First, Touch Second) const {
   const Access &A = Log.Accesses[First.Index], &B = Log.Accesses[Second.Index];
-  if (A.IsLocked || B.IsLocked)
+  const uint64_t DataOfA = A.Address.Terms[First.Thread].Data;
+  const uint64_t DataOfB = B.Address.Terms[Second.Thread].Data;
+  if (A.IsLocked || B.IsLocked || (DataOfA && DataOfB && DataOfA != DataOfB))
     return false;
   if (A.Kind == AccessKind::Write && B.Kind == AccessKind::Write)
     return !A.Stored.IsVague && !B.Stored.IsVague && A.Size == B.Size &&
@@ -348,9 +372,10 @@ void RaceFinder::report(Touch First, Touch Second) {
       About.In == Space::Shared ? FaultKind::SharedRace : FaultKind::GlobalRace,
       Log.witness(B, Second.Thread), Log.witness(A, First.Thread)});
   Race.Object = About.Name;
-  Race.Element =
-      About.nameOf(B.Kind == AccessKind::Read ? A.Address.Terms[First.Thread]
-                                              : B.Address.Terms[Second.Thread]);
+  const Term OfA = A.Address.Terms[First.Thread];
+  const Term OfB = B.Address.Terms[Second.Thread];
+  Race.Element = About.nameOf(
+      OfA.isKnown() && (!OfB.isKnown() || OfA.Number > OfB.Number) ? OfA : OfB);
   if (IsBetweenBlocks)
     return;
   Race.Begin = First.Index;

@@ -44,8 +44,9 @@ struct Outcome {
   bool Misfits = false;
   /// Shared memory is indexed with an unknown.
   bool HasUnknownIndex = false;
-  /// Which threads write shared memory depends on an unknown.
-  bool HasGuardedWrite = false;
+  /// Which threads write shared memory, or shuffle, depends on an unknown.
+  bool HasLengthGuard = false;
+  bool HasBlockBarrier = false, HasWarpBarrier = false;
 };
 
 Outcome run(Survey &Code, const Scenario &Given);

@@ -14,6 +14,8 @@ public:
     Place Where;
     /// For each thread: the address read, the lane named or the true result.
     Value Detail;
+    /// No guard on the thread's index could have made it right.
+    bool IsHopeless = false;
   };
 
   /// Taints the threads, of \p Threads, for which \p IsAffected holds.

@@ -38,6 +38,7 @@ Value Interpreter::callInWarp(DeviceOp Op, const Expr *At, Arguments Passed,
   // Only a barrier is promised to order memory, but no lane gets past any of
   // these before the others have come, and much sound code counts on that.
   order(At, Call.Width);
+  Result.HasWarpBarrier |= Op == DeviceOp::WarpBarrier;
   if (Passed.empty())
     return {};
   ++Exchanges;
@@ -56,7 +57,7 @@ void Interpreter::checkMask(const WarpCall &Call) {
   };
   if (Call.Mask.constant() != UINT32_MAX)
     for (unsigned Thread = 0; Thread < Threads; ++Thread)
-      if (isFirm(Thread) && !Call.names(Thread, Thread) &&
+      if (isHere(Thread) && !Call.names(Thread, Thread) &&
           isNew(FaultKind::MaskOmitsCaller, Call.At))
         report(Describe(FaultKind::MaskOmitsCaller, Thread), Call.At);
   if (Now.Running.isUniform())
@@ -138,12 +139,13 @@ Value Interpreter::shuffle(const WarpCall &Call, Arguments Passed) {
   Steps += 2 * Threads;
   if (Call.IsOnTile || (Now.Running.isUniform() && Threads % WarpSize == 0))
     return Made;
+  Result.HasLengthGuard |= !llvm::all_of(Now.Running, isDecided);
   const Value Lane = Value::of(zipWith(
       [](unsigned Source) { return Term::known(Source % WarpSize); }, Sources));
   return std::move(Made).taintedBy(Doubts.add(
       {FaultKind::AbsentSource, here(Call.At), Lane}, Threads,
       [&](unsigned Thread) {
-        return isFirm(Thread) && (Sources[Thread] >= Threads ||
+        return isHere(Thread) && (Sources[Thread] >= Threads ||
                                   Now.Running[Sources[Thread]] == Never);
       }));
 }
