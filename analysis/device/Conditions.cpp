@@ -27,7 +27,8 @@ static Guard testSign(Logic &Facts, Term X, int64_t Multiple, bool IsEquality) {
       return decided(IfSet);
     return IfSet ? *G : negate(*G);
   }
-  const uint8_t Traits = X.Data ? Logic::OnData : 0;
+  const bool IsFlag = IsEquality && Whole == 0;
+  const uint8_t Traits = X.Data ? Logic::OnData : IsFlag ? 0 : Logic::OnCount;
   if (IsEquality)
     return Facts.test(Symbol, Unknown > 0 ? ~Whole + 1ULL : Whole,
                       Traits | Logic::OnEquality);

@@ -253,6 +253,12 @@ void Examiner::examineGuesses(const Launch *From, Filter Believed) {
     llvm::erase(Shapes, Triple{WarpSize, 1, 1});
   if (!llvm::is_contained(Uses.ThreadAxes, true) || Reached < Fit::Doubtful)
     confirm(Faults, scenario(From, {1, 1, 1}, true), Reached);
+  // Code that is written for rows of threads may be given only one.
+  if (Uses.ThreadAxes[1] && !Uses.BlockAxes[1] && Reached == Fit::Good &&
+      llvm::any_of(Faults, [](const Fault &Each) {
+        return Each.Kind == FaultKind::GlobalRace;
+      }))
+    Shapes.push_back({2 * WarpSize, 1, 1});
   for (const Triple Other : Shapes)
     confirm(Faults, scenario(From, Other, true), Reached);
   keep(Faults, Believed);
@@ -287,7 +293,7 @@ void Examiner::examineSamples(const Scenario &Base, const Outcome &Seen,
   auto Ragged = [&](Triple Block, bool IsSecond) {
     Scenario Given = Base;
     Given.Block = Block;
-    Given.Sample = Block[0] + (IsSecond ? Block[0] / 2 : 3);
+    Given.Sample = Block[0] + (IsSecond ? Block[0] / 2 + 1 : 3);
     Given.IsLastBlock = true;
     return Given;
   };

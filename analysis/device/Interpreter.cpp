@@ -219,7 +219,7 @@ Value Interpreter::coordinate(DeviceOp Of, unsigned Axis) {
   const uint64_t Symbol = mix(unsigned(Of), Axis);
   const int64_t Least = Index ? (*Index)[Axis] + 1 : Of == DeviceOp::GridSize;
   if (Log.Blocks.size() == 1)
-    Facts.assume(negate(Facts.test(Symbol, Least - 1, 0)));
+    Facts.assume(negate(Facts.test(Symbol, Least - 1, Logic::OnCount)));
   return Value::symbol(Symbol);
 }
 

@@ -26,7 +26,13 @@ inline Guards negate(const Guards &G) {
 class Logic {
 public:
   /// What some test in a condition is like.
-  enum Trait : uint8_t { OnVague = 1, OnData = 2, OnEquality = 4 };
+  enum Trait : uint8_t {
+    OnVague = 1,
+    OnData = 2,
+    OnEquality = 4,
+    OnCount =
+        8, ///< Neither on data nor of a flag, so others may be tied to it.
+  };
 
   /// `Symbol == Bound` if \p Traits has OnEquality, else `Symbol <= Bound`.
   Guard test(uint64_t Symbol, int64_t Bound, uint8_t Traits);

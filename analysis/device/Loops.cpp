@@ -216,10 +216,13 @@ void Interpreter::forgetRounds(const Loop &L) {
         (!IsRegular && !Differs))
       return Value::vague(Old.Region).taintedBy(Old.Tainted);
     Steps += Old.Terms.width();
-    return Value::of(
-               zipWith(
-                   [=](Term T) { return Term::symbol(mix(Salt, T.digest())); },
-                   Old.Terms))
+    return Value::of(zipWith(
+                         [=](Term T) {
+                           const uint64_t Hash = mix(Salt, T.digest());
+                           return T.Data && !T.Number ? Term{0, 0, Hash}
+                                                      : Term::symbol(Hash);
+                         },
+                         Old.Terms))
         .pointingInto(Old.Region)
         .taintedBy(Old.Tainted);
   };

@@ -3,6 +3,7 @@
 
 #include "analysis/device/Races.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SetOperations.h"
 
 namespace cudatidy::device {
 namespace {
@@ -34,6 +35,7 @@ private:
   Guard unordered(Touch First, Touch Second);
   bool mayBeExclusive(Touch First, Touch Second);
   bool storesOwnValue(Touch Writer, Touch Reader) const;
+  bool mayFollowFrom(Guard Skipped, Guard Running);
   void report(Touch First, Touch Second);
 
   const Trace &Log;
@@ -342,6 +344,15 @@ bool RaceFinder::storesOwnValue(Touch Writer, Touch Reader) const {
   return false;
 }
 
+/// A barrier that is left out in the last round, say, may be told that round in
+/// other terms than the loop's own.
+bool RaceFinder::mayFollowFrom(Guard Skipped, Guard Running) {
+  Skipped = Facts.simplify(Skipped, Running);
+  return Facts.has(Skipped, Logic::OnCount) &&
+         !llvm::set_is_subset(Facts.symbolsOf(Skipped),
+                              Facts.symbolsOf(Running));
+}
+
 bool RaceFinder::consider(Touch First, Touch Second) {
   const Access &A = Log.Accesses[First.Index], &B = Log.Accesses[Second.Index];
   if (A.Kind == AccessKind::Atomic && B.Kind == AccessKind::Atomic)
@@ -351,14 +362,17 @@ bool RaceFinder::consider(Touch First, Touch Second) {
   if (Tried >= MostTries || !conflicts(First, Second))
     return false;
   const Guard Unordered = unordered(First, Second);
-  const Guard When = Facts.both(Facts.both(Unordered, A.Running[First.Thread]),
-                                B.Running[Second.Thread]);
+  if (Unordered == Never)
+    return false;
+  const Guard Running =
+      Facts.both(A.Running[First.Thread], B.Running[Second.Thread]);
+  const Guard When = Facts.both(Unordered, Running);
   if (When == Never)
     return false;
   ++Tried;
   if (Facts.has(When, Logic::OnVague) || !Facts.isPossible(When) ||
-      mayBeExclusive(First, Second) || storesOwnValue(First, Second) ||
-      storesOwnValue(Second, First))
+      mayFollowFrom(Unordered, Running) || mayBeExclusive(First, Second) ||
+      storesOwnValue(First, Second) || storesOwnValue(Second, First))
     return false;
   Tried = MostTries;
   report(First, Second);

@@ -76,6 +76,14 @@ std::vector<Triple> likelyShapes(const FunctionDecl *Function,
         !llvm::is_contained(Kept, Shape))
       Kept.push_back(Shape);
   }
+  // Any shape suits threads that do not cooperate, and a small one is quick.
+  if (!Uses.Barrier && Uses.SharedVariables.empty())
+    llvm::sort(Kept, [](Triple A, Triple B) {
+      auto Rank = [](Triple T) {
+        return std::tuple(threadsIn(T) <= WarpSize, threadsIn(T), T);
+      };
+      return Rank(A) < Rank(B);
+    });
   return Kept;
 }
 

@@ -82,6 +82,13 @@ void Interpreter::checkMask(const WarpCall &Call) {
           findParted(Left.Gone, Begin, std::min(Begin + WarpSize, Threads));
       if (!Pair || !Call.names(Pair->first, Pair->second))
         continue;
+      // Lanes that divide by an unknown may well come to one result.
+      const Guard Here = Now.Running[Pair->first];
+      const Guard There = Left.Gone[Pair->second];
+      if (!isDecided(Here) && !isDecided(There) &&
+          !Facts.has(There, Logic::OnData) &&
+          Facts.symbolsOf(Here) != Facts.symbolsOf(There))
+        continue;
       Fault Found = Describe(FaultKind::AbsentLane, Pair->first);
       Found.Other = witness(Left.Where, Pair->second);
       Missed.push_back(
