@@ -1,8 +1,8 @@
 // cuda-index-overflow: an index that wraps at 32 bits.
 
 #include "analysis/device/Widening.h"
+#include "checks/Edits.h"
 #include "checks/KernelCheck.h"
-#include "clang/Lex/Lexer.h"
 
 namespace cudatidy {
 namespace {
@@ -45,10 +45,7 @@ private:
     while (const auto *Inner =
                dyn_cast<BinaryOperator>(Factor->IgnoreImpCasts()))
       Factor = Inner->getLHS();
-    const ASTContext &Context = Unit.program().context();
-    const CharSourceRange Text = Lexer::makeFileCharRange(
-        CharSourceRange::getTokenRange(Factor->getSourceRange()),
-        Context.getSourceManager(), Context.getLangOpts());
+    const CharSourceRange Text = textRangeOf(Factor, Unit.program().context());
     if (Text.isInvalid() || Product->getExprLoc().isMacroID())
       return {};
     return {

@@ -3,6 +3,7 @@
 #include "checks/KernelCheck.h"
 #include "analysis/api/DeviceBuiltins.h"
 #include "analysis/device/KernelFaults.h"
+#include "checks/Edits.h"
 #include "clang/Lex/Lexer.h"
 
 namespace cudatidy {
@@ -94,14 +95,11 @@ static void offerBarrier(Finding &Made, const Fault &Found,
   const StringRef Indent = Lexer::getIndentationForLine(Loc, Sources);
   const bool StartsLine =
       Sources.getSpellingColumnNumber(Loc) == Indent.size() + 1;
-  const StringRef LineEnd =
-      Sources.getBufferData(Sources.getFileID(Loc)).detectEOL();
   Made.note(Loc, formatv("a {0} here would order them", api::BlockBarrierCall),
-            FixItHint::CreateInsertion(Loc, formatv("{0};{1}{2}",
-                                                    api::BlockBarrierCall,
-                                                    StartsLine ? LineEnd : " ",
-                                                    StartsLine ? Indent : "")
-                                                .str()));
+            FixItHint::CreateInsertion(
+                Loc, formatv("{0};{1}", api::BlockBarrierCall,
+                             StartsLine ? newLineAt(Loc, Sources) : " ")
+                         .str()));
 }
 
 Finding KernelCheck::raceOf(const Fault &Found, const Analysis &Unit) {

@@ -1,5 +1,6 @@
 // cuda-uninitialized-memory: device or shared memory read before any write.
 
+#include "checks/HostWords.h"
 #include "checks/KernelCheck.h"
 
 namespace cudatidy {
@@ -10,6 +11,17 @@ public:
   using KernelCheck::KernelCheck;
 
 private:
+  void examine(Analysis &Unit) override {
+    KernelCheck::examine(Unit);
+    for (const host::UnfilledRead &Copy : Unit.get<HostFacts>().UnfilledReads) {
+      Finding Made(placeOf(Copy.Read->Node), "this copies from " +
+                                                 describe(Copy.What) +
+                                                 ", which nothing has written");
+      noteOrigin(Made, Copy.What);
+      report(Made);
+    }
+  }
+
   std::optional<Finding> word(const Fault &Found, Analysis &Unit) override {
     if (Found.Kind == FaultKind::UnwrittenResult)
       return Finding(placeOf(Found.Main.At),

@@ -159,8 +159,8 @@ struct LaunchDigest {
       add(Argument);
     for (const LaunchBuffer &Buffer : From.Buffers) {
       add(Buffer.Bytes);
-      Exact =
-          llvm::hash_combine(Exact, Buffer.IsUninitialized, Buffer.ReadBack);
+      Exact = llvm::hash_combine(Exact, Buffer.IsUninitialized,
+                                 Buffer.FilledBytes, Buffer.ReadBack);
     }
   }
 

@@ -179,7 +179,7 @@ RegionId Interpreter::bufferRegion(unsigned Index, const ValueDecl *Named,
     Id = Heap.add({Space::Global, Named, Offset, Buffer.Origin,
                    Given.extent(Buffer.Bytes),
                    Buffer.Bytes && Buffer.Bytes->IsTrial, Buffer.Alignment},
-                  Buffer.IsUninitialized ? std::optional<int64_t>(0)
+                  Buffer.IsUninitialized ? std::optional(Buffer.FilledBytes)
                                          : std::nullopt);
   return Id;
 }
@@ -235,7 +235,7 @@ uint64_t Interpreter::symbolFor(const void *Thing) {
 
 /// Counts one statement or expression. False if it is not to be executed.
 bool Interpreter::proceed() {
-  constexpr unsigned StepsPerNode = 12, Deepest = 300;
+  constexpr unsigned StepsPerNode = 16, Deepest = 300;
   Steps += StepsPerNode;
   IsStopped |=
       spent() > Given.MostSteps || Depth > Deepest || Facts.isExhausted();

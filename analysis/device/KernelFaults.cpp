@@ -86,7 +86,6 @@ static bool explains(const Fault &Cause, const Fault &Effect) {
 }
 
 KernelFaults KernelFaults::compute(Analysis &Unit) {
-  constexpr uint64_t StepsPerTemplate = 2 * Examiner::StepsPerKernel;
   Survey Reader(Unit.program());
   llvm::MapVector<const FunctionDecl *, std::vector<const FunctionDecl *>>
       ByTemplate;
@@ -104,7 +103,7 @@ KernelFaults KernelFaults::compute(Analysis &Unit) {
     std::vector<Fault> Found;
     uint64_t Steps = 0;
     for (const FunctionDecl *Function : spreadOut(Instances)) {
-      if (Steps > StepsPerTemplate) {
+      if (Steps > Examiner::StepsPerKernel) {
         Unit.giveUpOn(Function);
         continue;
       }

@@ -55,7 +55,7 @@ struct Interpreter::Loop : LoopParts {
   /// The rounds that threads ran only if some unknown allowed it.
   unsigned DoubtfulRounds = 0;
   std::optional<unsigned> SkippedAt;
-  bool TestVaries = false;
+  bool TestVaries = false, IsTestOpen = false;
 };
 
 void Interpreter::executeLoop(const Stmt *S) {
@@ -100,6 +100,7 @@ bool Interpreter::testLoop(Loop &L) {
     const bool SawBefore = std::exchange(SawVarying, false);
     const Guards Stays = test(L.Test).Holds;
     L.TestVaries |= SawVarying;
+    L.IsTestOpen |= !llvm::all_of(Stays, isDecided);
     SawVarying |= SawBefore;
     // Code around a loop with a barrier counts on its running at all.
     const Guard Entered = Facts.either(negate(Now.Running[0]), Stays[0]);
@@ -122,7 +123,9 @@ bool Interpreter::hasRunEnough(const Loop &L) const {
   constexpr unsigned TreeDepth = 11, LastRounds = 2, FirstRounds = 2;
   if (L.SkippedAt)
     return L.Rounds > *L.SkippedAt + LastRounds;
-  if (L.DoubtfulRounds > FirstRounds)
+  // Whatever jumps out earlier, the test may still split the block at the end.
+  const bool MayPart = L.Outline.HasBarrier && L.TestVaries && !L.IsTestOpen;
+  if (L.DoubtfulRounds > (MayPart ? TreeDepth : FirstRounds))
     return true;
   if (spent() > HurryAfter)
     return L.Rounds >= (L.Outline.HasBarrier ? FirstRounds : 1);

@@ -1,0 +1,82 @@
+// RUN: %check %s cuda-global-race
+
+#include <cooperative_groups.h>
+
+__global__ void plainSum(const float *in, float *total, int n) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n)
+    *total += in[i];
+  // CHECK: :[[@LINE-1]]:5: warning: 'total[0]' is written here by two threads with different values [cuda-global-race]
+  // CHECK: note: thread ({{.*}}) writes it here too, and thread ({{.*}}) may come first or last (write after write)
+}
+
+__global__ void inPlaceStencil(float *grid, int width) {
+  const int at = (blockIdx.y * blockDim.y + threadIdx.y) * width + blockIdx.x * blockDim.x + threadIdx.x;
+  grid[at] = grid[at - width] + grid[at + width]; // CHECK: :[[@LINE]]:3: warning:
+}
+
+__global__ void forgetsTheBlock(int *out) {
+  out[threadIdx.x] = blockIdx.x;
+  // CHECK: :[[@LINE-1]]:3: warning: 'out[0]' is written here by two blocks with different values
+  // CHECK: note: thread (0,0,0) of block (0,0,0) writes it here too, and thread (0,0,0) of block ({{.*}}) may come
+  // CHECK: note: launched with 32 threads a block
+}
+
+__global__ void barrierIsNotForTheGrid(int *total, const int *in) {
+  if (blockIdx.x == 0 && threadIdx.x == 0)
+    *total = 0;
+  __syncthreads();
+  atomicAdd(total, in[threadIdx.x]); // CHECK: :[[@LINE]]:3: warning: 'total[0]' is
+}
+
+__global__ void add(const int *in, int *out) {
+  out[threadIdx.x] = in[threadIdx.x + 1]; // CHECK: :[[@LINE]]:3: warning:
+}
+
+__global__ void shift(const int *in, int *out) { out[threadIdx.x] = in[threadIdx.x + 1]; }
+
+__global__ void oneBlockOnly(int *out) { out[threadIdx.x] = blockIdx.x; }
+
+__global__ void oneThreadOnly(int *out) { *out += 1; }
+
+__global__ void gridStride(float *data, int n) {
+  for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += gridDim.x * blockDim.x)
+    data[i] *= 2;
+}
+
+__global__ void sameValueAndScatter(int *found, int *out, const int *where) {
+  if (where[threadIdx.x] < 0)
+    *found = 1;
+  out[where[threadIdx.x]] = threadIdx.x;
+}
+
+__device__ unsigned arrived;
+__global__ void lastBlockFinishes(volatile int *parts, int *total) {
+  if (threadIdx.x != 0)
+    return;
+  parts[blockIdx.x] = blockIdx.x;
+  __threadfence();
+  if (atomicAdd(&arrived, 1) == gridDim.x - 1)
+    *total = parts[0] + parts[1];
+}
+
+__global__ void gridBarrier(int *data, int *out) {
+  const auto grid = cooperative_groups::this_grid();
+  data[grid.thread_rank()] = 1;
+  grid.sync();
+  out[grid.thread_rank()] = data[0];
+}
+
+void launch() {
+  int *a, *b;
+  cudaMalloc(&a, 4096);
+  cudaMalloc(&b, 4096);
+  forgetsTheBlock<<<4, 32>>>(a);
+  barrierIsNotForTheGrid<<<2, 32>>>(a, b);
+  add<<<1, 64>>>(a, a);
+  shift<<<1, 64>>>(a, b);
+  oneBlockOnly<<<1, 32>>>(a);
+  gridStride<<<4, 32>>>(reinterpret_cast<float *>(a), 1000);
+  lastBlockFinishes<<<2, 32>>>(a, b);
+  gridBarrier<<<2, 32>>>(a, b);
+}
