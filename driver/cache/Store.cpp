@@ -144,7 +144,7 @@ void Store::exclusively(StringRef Key, function_ref<void()> Work) const {
                                  sys::fs::CD_OpenAlways))
     std::ignore = sys::fs::lockFile(Lock);
   Work();
-  sys::fs::remove(pathOf(Key + ".lock"));
+  std::ignore = sys::fs::remove(pathOf(Key + ".lock"));
   if (Lock >= 0)
     close(Lock);
 }

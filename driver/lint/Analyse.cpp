@@ -20,7 +20,7 @@ public:
 private:
   /// Each leaves in \p Invocation what its last parse used.
   Parsed parseTarget(StringRef Target, CompilerInvocation &Invocation);
-  Parsed parseWithShortcuts(CompilerInvocation &Invocation, bool SkipBodies);
+  Parsed parseWithShortcuts(CompilerInvocation &Invocation);
   void keep(const Parsed &Done, StringRef Suffix);
   void explain(const Twine &Text) const {
     project::explain(Job.File + ": " + Text);
@@ -29,22 +29,22 @@ private:
   const project::Job &Job;
   const tidy::ClangTidyOptions &Options;
   Shortcuts Allowed;
+  Skipping Bodies = Allowed.SkipBodies ? Skipping::All : Skipping::None;
   Workplace &Place;
   Result Found;
 };
 
 } // namespace
 
-Parsed Analyser::parseWithShortcuts(CompilerInvocation &Invocation,
-                                    bool SkipBodies) {
-  Invocation.getFrontendOpts().SkipFunctionBodies = SkipBodies;
+Parsed Analyser::parseWithShortcuts(CompilerInvocation &Invocation) {
+  Invocation.getFrontendOpts().SkipFunctionBodies = Bodies == Skipping::All;
   if (!Allowed.Precompile)
-    return parse(Invocation, Job, Options, Place.Files);
+    return parse(Invocation, Bodies, Job, Options, Place.Files);
   const CompilerInvocation Plain = Invocation;
   Precompiled Headers(Plain, Place);
   while (true) {
     Invocation = Headers.invocation();
-    Parsed Done = parse(Invocation, Job, Options, Place.Files);
+    Parsed Done = parse(Invocation, Bodies, Job, Options, Place.Files);
     if (!Headers.takeOutMisplaced(Done.Users))
       return Done;
     explain("parsing again, as a macro reaches into a precompiled header");
@@ -58,18 +58,18 @@ Parsed Analyser::parseTarget(StringRef Target, CompilerInvocation &Invocation) {
   if (!Plain)
     return Done;
   explain(Target.empty() ? "parsing" : "parsing for " + Target);
-  Done = parseWithShortcuts(Invocation = *Plain, Allowed.SkipBodies);
-  if (Done.MayHaveLostTemplates) {
+  Done = parseWithShortcuts(Invocation = *Plain);
+  if (Done.MayHaveLostTemplates && Bodies == Skipping::All) {
     explain("parsing again, as a library instantiates one of its templates");
-    Allowed.SkipBodies = false;
-    Done = parseWithShortcuts(Invocation = *Plain, false);
+    Bodies = Skipping::Needless;
+    Done = parseWithShortcuts(Invocation = *Plain);
   }
   if (!Done.Problems.First || Done.Problems.LacksFile ||
       !(Allowed.SkipBodies || Allowed.Precompile))
     return Done;
   explain("parsing again with no shortcut, after: " +
           Done.Problems.First->Cause);
-  return parse(Invocation = *Plain, Job, Options, Place.Files);
+  return parse(Invocation = *Plain, Skipping::None, Job, Options, Place.Files);
 }
 
 void Analyser::keep(const Parsed &Done, StringRef Suffix) {

@@ -80,8 +80,8 @@ void Sides::add(const FunctionDecl *Function, bool IsReached) {
 
 void Sides::addAt(SourceLocation Loc, bool HasHostCode,
                   HiddenCode &Hidden) const {
-  auto Entry = Bodies.upper_bound(Loc);
-  const bool InBody = Entry != Bodies.begin() && Loc < (--Entry)->second.End;
+  const auto Entry = std::make_reverse_iterator(Bodies.upper_bound(Loc));
+  const bool InBody = Entry != Bodies.rend() && Loc < Entry->second.End;
   Hidden.RunsOnHost |= InBody ? Entry->second.Host : HasHostCode;
   Hidden.RunsOnDevice |= !InBody || Entry->second.Device;
 }
@@ -226,7 +226,8 @@ std::vector<std::string> targetsThatShow(std::vector<HiddenCode> Hidden,
     const HiddenCode &Example = Hidden[Most->find_first()];
     project::explain(Chosen.back() + " runs other code, as at " + Example.File +
                      ":" + Twine(Example.Line));
-    const llvm::BitVector Done = *Most;
+    const llvm::BitVector Done =
+        std::exchange(*Most, llvm::BitVector(Hidden.size()));
     for (llvm::BitVector &Each : Shown)
       Each.reset(Done);
   }

@@ -12,6 +12,7 @@ namespace cudatidy::lint {
 namespace {
 
 struct Request {
+  Skipping Bodies;
   const project::Job &Job;
   const tidy::ClangTidyOptions &Options;
   cache::Recorder &Files;
@@ -21,8 +22,14 @@ struct Request {
 class Consumer : public BodySkipper {
 public:
   Consumer(CompilerInstance &Compiler, const Request &Asked)
-      : Checks(Compiler, Asked.Options), Asked(Asked) {
+      : Compiler(Compiler), Checks(Compiler, Asked.Options), Asked(Asked) {
     recordOutline(Compiler.getPreprocessor(), Part::Users, Asked.Out.Users);
+  }
+
+  bool HandleTopLevelDecl(DeclGroupRef Group) override {
+    if (Asked.Bodies == Skipping::Needless && Compiler.hasSema())
+      skipNeedlessInstances(Compiler.getSema());
+    return BodySkipper::HandleTopLevelDecl(Group);
   }
 
   void HandleTranslationUnit(ASTContext &AST) override {
@@ -47,6 +54,7 @@ public:
   }
 
 private:
+  CompilerInstance &Compiler;
   Checking Checks;
   Request Asked;
 };
@@ -64,10 +72,11 @@ struct Action : ASTFrontendAction {
 
 } // namespace
 
-Parsed parse(const CompilerInvocation &Invocation, const project::Job &Job,
-             const tidy::ClangTidyOptions &Options, cache::Recorder &Files) {
+Parsed parse(const CompilerInvocation &Invocation, Skipping Bodies,
+             const project::Job &Job, const tidy::ClangTidyOptions &Options,
+             cache::Recorder &Files) {
   Parsed Out;
-  Action Parse({Job, Options, Files, Out});
+  Action Parse({Bodies, Job, Options, Files, Out});
   execute(Invocation, Parse, Files, Out.Problems);
   return Out;
 }

@@ -16,7 +16,11 @@ struct Parsed {
   bool MayHaveLostTemplates = false;
 };
 
-Parsed parse(const CompilerInvocation &Invocation, const project::Job &Job,
-             const tidy::ClangTidyOptions &Options, cache::Recorder &Files);
+/// Which bodies of functions in system headers are left out.
+enum class Skipping { All, Needless, None };
+
+Parsed parse(const CompilerInvocation &Invocation, Skipping Bodies,
+             const project::Job &Job, const tidy::ClangTidyOptions &Options,
+             cache::Recorder &Files);
 
 } // namespace cudatidy::lint

@@ -43,6 +43,8 @@ public:
   void finish();
 
 private:
+  void work(const Task &Next, Shortcuts Allowed);
+  void fail(const Task &Failed, Shortcuts Used, Error Why);
   void end(const Task &Ended, Result Found);
 
   size_t Count, EndedSoFar = 0;
@@ -52,6 +54,7 @@ private:
   cache::Store Cache;
   cache::Snapshot Now;
   Workers Pool;
+  std::vector<const Task *> Crashed;
   bool Wrote = false;
 };
 
@@ -106,40 +109,55 @@ void Runner::end(const Task &Ended, Result Found) {
 }
 
 bool Runner::start(const Task &Next) {
-  const std::string Key = keyOf(Next);
-  if (auto Known = cache::fromBytes<Outcome>(Cache.read(Key).value_or(""));
+  if (auto Known =
+          cache::fromBytes<Outcome>(Cache.read(keyOf(Next)).value_or(""));
       Known && Now.holds(Known->Inputs)) {
     end(Next, std::move(Known->Found));
     return true;
   }
   // Precompiling pays only if another file or a later run can use the headers.
-  const Shortcuts Allowed{SkipBodies,
-                          Precompile && (Cache.isLasting() || Count > 1)};
+  work(Next, {SkipBodies, Precompile && (Cache.isLasting() || Count > 1)});
+  return false;
+}
+
+void Runner::work(const Task &Next, Shortcuts Allowed) {
   auto Work = [&] {
     std::string Bytes =
         cache::toBytes(analyse(Next.Job, Next.Options, Allowed, Cache, Now));
     if (Cache.isLasting() && KeepsResults)
-      Cache.write(Key, Bytes);
+      Cache.write(keyOf(Next), Bytes);
     return Bytes;
   };
-  Pool.start(Work, [this, &Next](Expected<std::string> Bytes) {
-    Outcome Done;
-    if (Bytes)
-      Done = cache::fromBytes<Outcome>(*Bytes).value_or(Done);
-    else
-      Done.Found.Failures.push_back(
-          {Next.Job.File,
-           {Next.Job.File},
-           toString(Bytes.takeError()),
-           "leave the file out with --exclude, and please report this"});
+  Pool.start(Work, [this, &Next, Allowed](Expected<std::string> Bytes) {
+    if (!Bytes)
+      return fail(Next, Allowed, Bytes.takeError());
+    Outcome Done = cache::fromBytes<Outcome>(*Bytes).value_or(Outcome());
     Now.learn(Done.Inputs);
     end(Next, std::move(Done.Found));
   });
   Wrote = true;
-  return false;
+}
+
+void Runner::fail(const Task &Failed, Shortcuts Used, Error Why) {
+  const std::string &File = Failed.Job.File;
+  handleAllErrors(std::move(Why), [&](const ErrorInfoBase &Cause) {
+    const bool TimedOut = Cause.convertToErrorCode() == std::errc::timed_out;
+    if (!TimedOut && (Used.SkipBodies || Used.Precompile)) {
+      project::explain(File + ": " + Cause.message() +
+                       "; trying again with no shortcut");
+      return Crashed.push_back(&Failed);
+    }
+    const char *Advice =
+        TimedOut ? "raise --time-limit, or leave the file out with --exclude"
+                 : "leave the file out with --exclude, and please report this";
+    end(Failed, {{}, {{File, {File}, Cause.message(), Advice}}});
+  });
 }
 
 void Runner::finish() {
+  Pool.finish();
+  for (const Task *Again : Crashed)
+    work(*Again, {false, false});
   Pool.finish();
   if (Wrote)
     Cache.trim();

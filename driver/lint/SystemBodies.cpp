@@ -6,6 +6,7 @@
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/Basic/SourceManager.h"
+#include "clang/Sema/Sema.h"
 
 namespace cudatidy::lint {
 
@@ -125,6 +126,16 @@ private:
 };
 
 } // namespace
+
+void BodySkipper::skipNeedlessInstances(Sema &Actions) {
+  for (ValueDecl *Waiting :
+       llvm::make_first_range(Actions.PendingInstantiations))
+    if (auto *Function = dyn_cast<FunctionDecl>(Waiting);
+        Function && !Function->isDefined() && !Function->isConstexpr() &&
+        !Function->getReturnType()->isUndeducedType() &&
+        shouldSkipFunctionBody(Function) && !LossFinder().inScopesOf(Function))
+      Function->setHasSkippedBody();
+}
 
 bool BodySkipper::mayHaveLostTemplates() const {
   LossFinder Finder;

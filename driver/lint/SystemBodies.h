@@ -5,6 +5,10 @@
 #include "clang/AST/ASTConsumer.h"
 #include "clang/AST/Decl.h"
 
+namespace clang {
+class Sema;
+} // namespace clang
+
 namespace cudatidy::lint {
 
 /// Takes effect where FrontendOptions::SkipFunctionBodies is set.
@@ -16,6 +20,11 @@ public:
   /// Whether a skipped body may have been the only code to instantiate one of
   /// the user's templates, as `make_unique` is for a constructor.
   bool mayHaveLostTemplates() const;
+
+protected:
+  /// Where bodies were parsed after all, skips the waiting instantiations of
+  /// those that lead to none of the user's templates.
+  void skipNeedlessInstances(clang::Sema &Actions);
 
 private:
   std::vector<const clang::FunctionDecl *> SkippedInstances;

@@ -14,8 +14,8 @@ namespace cudatidy::nvcc {
 /// A macro counts if it is among the usual flags whatever the conditions, or if
 /// it is the switch that turns the project's CUDA code on.
 static std::vector<std::string> macrosIn(StringRef Text) {
-  const Regex Assignment("^(NVCC|CUDA|CU|CXX|CPP|C|COMMON|)_?"
-                         "(FLAGS|DEFINES|DEFS|)[ \t]*[+:?]?=");
+  const Regex Assignment("^(NVCC|CUDA|CU|CXX|CPP|C|COMMON)?_?"
+                         "(FLAGS|DEFINES|DEFS)?[ \t]*[+:?]?=");
   const Regex Literal("^-D[A-Za-z_][A-Za-z0-9_]*(=[-A-Za-z0-9_.]*)?$");
   const Regex Switch("^-D(([A-Z]+_)?(USE|WITH|HAVE|ENABLE)_)?(GPU|CUDA)(=1)?$");
   std::vector<std::string> Macros;
