@@ -85,7 +85,7 @@ enum class Role : uint8_t {
   Config,
   Arguments,     ///< An array of pointers to the kernel's arguments.
   FirstArgument, ///< The kernel's arguments follow.
-  Data,
+  Data,          ///< An address that is only passed on.
 };
 constexpr int RoleCount = static_cast<int>(Role::Data) + 1;
 

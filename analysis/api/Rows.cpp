@@ -103,6 +103,7 @@ static constexpr Row Rows[] = {
      E::Fill, "device-out"},
 
     // Launches.
+    {"cudaGraphAddMemFreeNode cuGraphAddMemFreeNode", E::None, "_ _ _ _ data"},
     {"cudaLaunchKernel cudaLaunchCooperativeKernel", E::Launch,
      "kernel grid block arguments bytes"},
     {"cudaLaunchKernelEx", E::Launch, "config kernel first-argument"},

@@ -36,7 +36,7 @@ static const Row *rowFor(StringRef Name) {
         Result[Word] = &Each;
     for (const Exclusion &Each : exclusions())
       for (const StringRef Word : llvm::split(Each.Names, ' '))
-        Result[Word] = &Plain;
+        Result.try_emplace(Word, &Plain);
     return Result;
   }();
   return ByName.lookup(Name);

@@ -47,6 +47,7 @@ void Interpreter::evaluateLaunch(const CUDAKernelCallExpr *E, Paths &All) {
       Launched.Grid = Cuda.shapeAt(P, Given[0], Shape[0]->getType());
       Launched.Block = Cuda.shapeAt(P, Given[1], Shape[1]->getType());
     }
+    Launched.IsOnlyPath = All.size() == 1;
     Launched.SharedBytes = Given[2];
     Launched.Stream = Given[3];
     Cuda.launch(P, std::move(Launched));

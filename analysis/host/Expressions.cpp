@@ -342,7 +342,6 @@ Interpreter::Form Interpreter::evaluate(const Expr *E, Paths &All) {
     for (Path &P : All) {
       P.Stack.resize(R.Base);
       P.Failing = true;
-      P.Doomed = R.frame().Function->isMain();
     }
     const Expr *Thrown = Throw->getSubExpr();
     jump(Jump::Throw, E, All, nullptr, Thrown ? Thrown->getType() : QualType());

@@ -17,10 +17,15 @@ static void forEachField(const CXXRecordDecl *Class,
 }
 
 LaunchRecorder::Part LaunchRecorder::takeApart(const Path &P,
+                                               const LaunchCall &Call,
                                                const ValueDecl *Holder, Value V,
                                                unsigned &Budget) {
   const QualType Type = Holder->getType();
   if (!V || Type->isArrayType() || Type->isFloatingType())
+    return {Holder};
+  // One that is null on only some paths was left so for a length of 0.
+  if (Type->isPointerType() && !V->object() && !Call.IsOnlyPath &&
+      P.Known.number(V))
     return {Holder};
   if (!Type->isRecordType())
     return {Holder, V};
@@ -31,8 +36,8 @@ LaunchRecorder::Part LaunchRecorder::takeApart(const Path &P,
     --Budget;
     const Value Place = R.T.member(V, Field);
     Result.Members.push_back(takeApart(
-        P, Field, Field->getType()->isRecordType() ? Place : Mem.read(P, Place),
-        Budget));
+        P, Call, Field,
+        Field->getType()->isRecordType() ? Place : Mem.read(P, Place), Budget));
   });
   return Result;
 }
@@ -44,7 +49,7 @@ LaunchRecorder::takeApart(const Path &P, const LaunchCall &Call) {
   if (Call.Kernel)
     for (auto [Index, Parameter] : llvm::enumerate(Call.Kernel->parameters()))
       Result.push_back(takeApart(
-          P, Parameter,
+          P, Call, Parameter,
           Index < Call.Arguments.size() ? Call.Arguments[Index] : nullptr,
           Budget));
   return Result;
@@ -100,6 +105,10 @@ LaunchValue LaunchRecorder::describe(const Path &P, const Part &Given,
   return Described;
 }
 
+static bool hasChoice(Value V) {
+  return V->Is == Kind::Select || llvm::any_of(V->Operands, hasChoice);
+}
+
 void LaunchRecorder::record(const Path &P, const LaunchCall &Call) {
   ScenarioRequest Request{{Call.Block.begin(), Call.Block.end()},
                           {Call.Grid.begin(), Call.Grid.end()},
@@ -123,13 +132,14 @@ void LaunchRecorder::record(const Path &P, const LaunchCall &Call) {
   const std::vector<Part> Parts = takeApart(P, Call);
   const std::vector<Scenario> Cases = scenariosFor(Request, P.Known);
   // A number that only clamps an unknown need never be reached.
-  const bool IsClamped = llvm::any_of(Call.Block, [&](Value Axis) {
-    return Axis && P.Known.resolve(Axis)->Is == Kind::Select &&
-           llvm::any_of(Cases, [&](const Scenario &Case) {
-             const MaybeNumber Number = Case.evaluate(Axis);
-             return !Number || Number->IsTrial;
-           });
-  });
+  const bool IsClamped = llvm::any_of(
+      llvm::concat<const Value>(Call.Block, Call.Grid), [&](Value Axis) {
+        return Axis && hasChoice(Axis) &&
+               llvm::any_of(Cases, [&](const Scenario &Case) {
+                 const MaybeNumber Number = Case.evaluate(Axis);
+                 return !Number || Number->IsTrial;
+               });
+      });
   for (const Scenario &Case : Cases) {
     Launch Result{Call.Kernel, cast<Expr>(Call.At->Node), Call.At->calls()};
     for (unsigned Axis = 0; Axis < 3; ++Axis) {

@@ -18,6 +18,7 @@ struct LaunchCall {
   /// For a struct, its address.
   SmallVector<Value, 8> Arguments;
   bool HasStatus = false;
+  bool IsOnlyPath = false;
 };
 
 class LaunchRecorder {
@@ -47,8 +48,8 @@ private:
     size_t Launch, Index;
   };
 
-  Part takeApart(const Path &P, const ValueDecl *Holder, Value V,
-                 unsigned &Budget);
+  Part takeApart(const Path &P, const LaunchCall &Call, const ValueDecl *Holder,
+                 Value V, unsigned &Budget);
   std::vector<Part> takeApart(const Path &P, const LaunchCall &Call);
   LaunchValue describe(const Path &P, const Part &Given, const Scenario &Case,
                        Launch &Result, std::vector<Value> &Buffers);

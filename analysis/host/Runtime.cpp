@@ -51,7 +51,9 @@ void Runtime::useArguments(Path &P, const ApiCall &Call) {
     Results.read(P, Argument);
     const auto Position = static_cast<unsigned>(Index);
     if (Call.Api.Does == Effect::Print ||
-        Call.Api.argument(Role::Old) == Position)
+        Call.Api.argument(Role::Old) == Position ||
+        (Call.Api.Does == Effect::None &&
+         Call.Api.argument(Role::Data) == Position))
       continue;
     Lives.use(P, Argument, Call.At->Node);
     if (Call.Api.argument(Role::New) == Position)

@@ -32,8 +32,13 @@ void Runtime::launch(Path &P, LaunchCall Call) {
   const KernelUse &Uses = Definition ? R.Unit.Kernels.of(Definition) : Unseen;
   Queued.Prints = Uses.Prints;
   Recorder.forEachScalar(P, Call, [&](const ValueDecl *Holder, Value Held) {
-    if (!Holder->getType()->getPointeeType().isNull())
-      Pointers.emplace_back(Held, Uses.Pointers.lookup(Holder));
+    const QualType Pointee = Holder->getType()->getPointeeType();
+    PointerUse Use = Uses.Pointers.lookup(Holder);
+    // A member may be reached in ways that the summary does not follow.
+    Use.Escapes |= isa<FieldDecl>(Holder) && !Pointee.isNull() &&
+                   !Pointee.isConstQualified();
+    if (!Pointee.isNull())
+      Pointers.emplace_back(Held, Use);
     else if (!Held->object())
       Queued.Numbers.push_back(Held);
   });

@@ -68,6 +68,8 @@ void Interpreter::leave(ArrayRef<Local> Ending, const Stmt *At, bool Unwinds,
                         Paths &All) {
   if (All.empty())
     return;
+  for (Path &P : All)
+    P.Doomed |= Unwinds && R.frame().Function->isMain();
   for (const Local &Each : llvm::reverse(Ending)) {
     if (!Each.Type.isNull() && Each.Type.isDestructedType())
       runDestructor(Each, Unwinds || !Each.IsMember ? At : nullptr, All);

@@ -1,0 +1,46 @@
+// RUN: %check %s cuda-out-of-bounds,cuda-uninitialized-memory,cuda-memory-leak,cuda-invalid-launch
+
+// Correct programs, of which the device engine must not be told too much.
+
+#include "../checks/Inputs/host.h"
+#include <limits.h>
+
+__global__ void copy(int *to, const int *from) { to[threadIdx.x] = from[threadIdx.x]; }
+template <typename F> __global__ void apply(F f) { f(threadIdx.x); }
+
+static int *allocate(size_t count) {
+  int *block = nullptr;
+  if (count)
+    OK(cudaMalloc(&block, count * sizeof(int)));
+  return block;
+}
+
+void nullForNoElements(size_t count, const int *from) {
+  int *to = allocate(count);
+  copy<<<1, 32>>>(to, from);
+  OK(cudaFree(to));
+}
+
+void filledThroughCapture(int *out) {
+  int *table = allocate(32);
+  apply<<<1, 32>>>([=] __device__(int i) { table[i] = i; });
+  copy<<<1, 32>>>(out, table);
+  OK(cudaFree(table));
+}
+
+void smallestOf(const int *limits, int *out) {
+  int rows = INT_MAX;
+  if (rows > limits[0])
+    rows = limits[0];
+  copy<<<dim3(1, rows), 32>>>(out, out);
+}
+
+static void mayThrow(int n) {
+  if (n > 1)
+    throw n;
+}
+int main(int argc, char **) {
+  int *table = allocate(32);
+  mayThrow(argc);
+  OK(cudaFree(table));
+}
