@@ -14,7 +14,13 @@ public:
 private:
   void examine(Analysis &Unit) override {
     Checkers Known(Unit.program(), preprocessor(), CheckMacros);
-    for (const host::LaunchDebt &Debt : Unit.get<HostFacts>().Debts) {
+    const std::vector<host::LaunchDebt> &Debts = Unit.get<HostFacts>().Debts;
+    // There a new check would itself come too early, or read an older error.
+    llvm::DenseSet<const Stmt *> NeedJudgement;
+    for (const host::LaunchDebt &Debt : Debts)
+      if (Debt.AfterFailure || (Debt.ReachesEnd && !Debt.Checked))
+        NeedJudgement.insert(Debt.Launch->Node);
+    for (const host::LaunchDebt &Debt : Debts) {
       if (Debt.ErrorRead || !Debt.ReachesEnd || (Debt.Waived && !Strict) ||
           (Debt.Cleared && Debt.Cleared == Debt.EarlyRead &&
            isEnabled("cuda-unchecked-status")))
@@ -29,14 +35,15 @@ private:
         noteAt(Result, Debt.Waited,
                "this waits for the kernel, but succeeds if it never started");
       Result.calledFrom(Debt.Launch->calls());
-      offerCheck(Result, Debt, Unit.program(), Known);
+      offerCheck(Result, Debt.Launch,
+                 !NeedJudgement.contains(Debt.Launch->Node), Unit.program(),
+                 Known);
       report(Result);
     }
   }
 
-  static void offerCheck(Finding &Result, const host::LaunchDebt &Debt,
+  static void offerCheck(Finding &Result, const Site *Launch, bool IsSafe,
                          const Program &Code, Checkers &Known) {
-    const Site *Launch = Debt.Launch;
     const auto Statement = statementAround(Launch->Node, Launch->Function);
     if (!Statement || !isa<Expr>(Statement->Node))
       return;
@@ -47,8 +54,7 @@ private:
     const FixItHint Fix =
         insertAfter(*Statement, Known.checked(api::LastErrorCall, Loc),
                     Code.context().getSourceManager());
-    // With no wait after it, the new check would itself come too early.
-    if (With->IsSafe && Debt.Waited)
+    if (With->IsSafe && IsSafe)
       Result.fix(Fix);
     else
       Result.note(

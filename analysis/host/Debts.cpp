@@ -11,6 +11,7 @@ void Debts::launch(Path &P, const Site *At, unsigned Time, std::string Kernel,
   Debt.Launch = At;
   Debt.Kernel = std::move(Kernel);
   Debt.ErrorRead |= HasStatus;
+  Debt.AfterFailure |= !P.Tolerated.empty();
   // A captured launch does not run, and its error ends the capture.
   if (P.Capturing != Path::Capture::Off)
     return;

@@ -89,6 +89,8 @@ struct LaunchDebt {
   bool ReachesEnd = false;
   /// The caller, or code that cannot be seen, may pay.
   bool Waived = false;
+  /// The last error may hold an older failure.
+  bool AfterFailure = false;
   /// A read of the last error while the kernel may still run.
   const Site *EarlyRead = nullptr;
   /// A call that takes the launch's error and drops it.

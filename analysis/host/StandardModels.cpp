@@ -177,7 +177,7 @@ bool Interpreter::invokeModel(const Call &Made, Paths &All) {
     return true;
   }
   // A lambda without captures turns into a pointer to its body.
-  if (Method && isa<CXXConversionDecl>(Method) &&
+  if (isa_and_nonnull<CXXConversionDecl>(Method) &&
       Method->getParent()->isLambda()) {
     for (Path &P : All)
       P.Stack.back() = T.function(Method->getParent()->getLambdaCallOperator());

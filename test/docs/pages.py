@@ -24,9 +24,13 @@ false = [finding for finding in findings if finding.file.startswith("Fixed-")]
 assert not false, f"fixed examples draw warnings: {false}"
 
 for page in [root / "README.md", *(root / "docs").rglob("*.md")]:
-    for target, anchor in re.findall(r"\]\((?!https?:)([^)#\s]*)#?([\w-]*)\)", re.sub(r"(?s)```.*?```", "", page.read_text())):
+    for target, anchor in re.findall(
+        r"\]\((?!https?:)([^)#\s]*)#?([\w-]*)\)", re.sub(r"(?s)```.*?```", "", page.read_text())
+    ):
         linked = page.parent / target if target else page
         assert linked.exists(), f"{page.name} links to {target}"
         if anchor:
             headings = re.findall(r"^#+ (.*)", linked.read_text(), re.MULTILINE)
-            assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings], f"{page.name}: #{anchor}"
+            assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings], (
+                f"{page.name}: #{anchor}"
+            )

@@ -32,7 +32,15 @@ def condition(rng, depth=0):
 def noise(rng, depth):
     """A statement that may or may not spoil a correct function."""
     p, q = rng.randrange(POINTERS), rng.randrange(POINTERS)
-    simple = [("use", p), ("use", p), ("set", rng.random() < 0.5), ("drop", p), ("null", p), ("make", p), ("alias", p, q)]
+    simple = [
+        ("use", p),
+        ("use", p),
+        ("set", rng.random() < 0.5),
+        ("drop", p),
+        ("null", p),
+        ("make", p),
+        ("alias", p, q),
+    ]
     if depth > 1 or rng.random() < 0.5:
         return rng.choice(simple)
     inner = [noise(rng, depth + 1) for _ in range(rng.randint(1, 2))]
@@ -112,7 +120,12 @@ def spell(body, style):
             yield "for (int i = 0; i < n; ++i) {" if style["for"] else "{ int i = 0; while (i < n) {"
             yield from [*spell(parts[0], style), "}" if style["for"] else "i += 1; } }"]
         else:
-            others = {"use": "OK(cudaMemset({}, 0, 8));", "null": "{} = nullptr;", "alias": "{} = {};", "return": "return;"}
+            others = {
+                "use": "OK(cudaMemset({}, 0, 8));",
+                "null": "{} = nullptr;",
+                "alias": "{} = {};",
+                "return": "return;",
+            }
             yield f"copy = {int(parts[0])};" if kind == "set" else {**others, **style}[kind].format(*names)
 
 
