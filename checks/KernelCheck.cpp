@@ -29,6 +29,8 @@ static void noteSetting(Finding &Made, const device::Setting &Under) {
                      blockOf(Under.Block);
   if (Under.Sample)
     Text += formatv(", taking {0} for each unknown size", *Under.Sample);
+  if (Under.UsesTrials && Under.From->Trials.empty())
+    Text += ", trying a value for a size that is set at run time";
   if (Under.UsesTrials)
     for (const auto &[Index, Trial] : llvm::enumerate(Under.From->Trials))
       Text += formatv("{0} {1} is {2}", Index ? " and" : ", if", Trial.first,

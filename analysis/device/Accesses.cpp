@@ -178,7 +178,7 @@ void Interpreter::confirm(Taint Mark, const Stmt *At) {
 void Interpreter::explainUnwritten(Fault &Found, RegionId Id, Term Offset) {
   Found.Object = Log.Regions[Id].Name;
   Found.Element = Log.Regions[Id].nameOf(Offset);
-  for (const Access &Made : llvm::reverse(Log.Accesses)) {
+  for (const Access &Made : Log.Accesses) {
     if (Made.Block + 1 != Log.Blocks.size() || Made.Address.Region != Id ||
         Made.Kind != AccessKind::Write)
       continue;

@@ -221,25 +221,36 @@ void Examiner::examineLaunch(const Launch &From) {
     });
 }
 
-void Examiner::examineGuesses(const Launch *From, Filter Believed) {
-  std::vector<Triple> Shapes = likelyShapes(Function, Uses, From);
-  std::optional<Outcome> Best;
-  Scenario Chosen;
+/// The first of \p Shapes that fits well, else the one that fits best.
+std::optional<std::pair<Scenario, Outcome>>
+Examiner::bestGuess(const Launch *From, ArrayRef<Triple> Shapes) {
+  std::optional<std::pair<Scenario, Outcome>> Best;
+  Fit Reached = Fit::Fails;
   for (const Triple Shape : Shapes) {
+    // A single warp fits too easily: most of the code may not run at all.
+    if (Reached == Fit::Doubtful && threadsIn(Shape) <= WarpSize)
+      continue;
     const Scenario Given = scenario(From, Shape, true);
     std::optional<Outcome> Seen = attempt(Given);
-    if (Seen && (!Best || fitOf(*Seen) > fitOf(*Best))) {
-      Best = std::move(Seen);
-      Chosen = Given;
+    if (Seen && (!Best || fitOf(*Seen) > Reached)) {
+      Reached = fitOf(*Seen);
+      Best.emplace(Given, std::move(*Seen));
     }
-    if (!Best || fitOf(*Best) == Fit::Good || Steps > StepsPerKernel / 4)
+    if (Reached == Fit::Good || Steps > StepsPerKernel / 4)
       break;
   }
-  if (!Best)
+  return Best;
+}
+
+void Examiner::examineGuesses(const Launch *From, Filter Believed) {
+  std::vector<Triple> Shapes = likelyShapes(Function, Uses, From);
+  auto Guess = bestGuess(From, Shapes);
+  if (!Guess)
     return;
-  const Fit Reached = fitOf(*Best);
+  auto &[Chosen, Best] = *Guess;
+  const Fit Reached = fitOf(Best);
   llvm::erase(Shapes, Chosen.Block);
-  std::vector<Fault> &Faults = Best->Faults;
+  std::vector<Fault> &Faults = Best.Faults;
   // Elements that no thread is meant to write tell of a wrong guess.
   llvm::erase_if(Faults, [&](const Fault &Each) {
     return !Believed(Each) || !isNew(Each) ||
@@ -248,8 +259,8 @@ void Examiner::examineGuesses(const Launch *From, Filter Believed) {
   // A kernel with a barrier is meant for more than one warp. So is one that
   // shares memory and has none at all.
   if (Reached >= Fit::Doubtful &&
-      (Best->HasBlockBarrier ||
-       (!Best->HasWarpBarrier && !Uses.SharedVariables.empty())))
+      (Best.HasBlockBarrier ||
+       (!Best.HasWarpBarrier && !Uses.SharedVariables.empty())))
     llvm::erase(Shapes, Triple{WarpSize, 1, 1});
   if (!llvm::is_contained(Uses.ThreadAxes, true) || Reached < Fit::Doubtful)
     confirm(Faults, scenario(From, {1, 1, 1}, true), Reached);
@@ -263,7 +274,7 @@ void Examiner::examineGuesses(const Launch *From, Filter Believed) {
     confirm(Faults, scenario(From, Other, true), Reached);
   keep(Faults, Believed);
   if (isKernel(Function) && Reached >= Fit::Doubtful)
-    examineSamples(Chosen, *Best, Shapes);
+    examineSamples(Chosen, Best, Shapes);
 }
 
 /// Puts numbers for the unknowns that kept \p Seen from judging shared memory.

@@ -30,6 +30,8 @@ private:
 
   void examineLaunch(const Launch &From);
   void examineGuesses(const Launch *From, Filter Believed);
+  std::optional<std::pair<Scenario, Outcome>>
+  bestGuess(const Launch *From, ArrayRef<Triple> Shapes);
   void examineSamples(const Scenario &Base, const Outcome &Seen,
                       ArrayRef<Triple> OtherShapes);
   void examineBranches();
