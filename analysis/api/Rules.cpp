@@ -89,7 +89,7 @@ void applyRules(const FunctionDecl *Declaration, StringRef Name,
     Result.Does = Effect::Compute;
   else if (!applyLifetimeRule(Declaration, Name, Result))
     applyComputeRule(Declaration, Name, Result);
-  // These solve and analyse in steps that the host steers.
+  // Many of these wait and their headers do not say which, so all are taken to.
   if (Result.Status == Library::Solver || Result.Status == Library::Sparse)
     Result.Blocks =
         Result.Does == Effect::None || Result.Does == Effect::Compute;

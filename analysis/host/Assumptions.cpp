@@ -245,9 +245,4 @@ Value Assumptions::join(const Assumptions &Other, Terms &T) {
   return Gate;
 }
 
-void Assumptions::forget(llvm::function_ref<bool(Value)> IsDead) {
-  for (std::vector<Fact> *List : {&Facts, &Open})
-    llvm::erase_if(*List, [&](const Fact &Each) { return IsDead(Each.first); });
-}
-
 } // namespace cudatidy::host

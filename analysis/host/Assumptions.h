@@ -30,9 +30,6 @@ public:
   /// path and false on that one.
   Value join(const Assumptions &Other, Terms &T);
 
-  /// Forgets the facts about terms for which \p IsDead holds.
-  void forget(llvm::function_ref<bool(Value)> IsDead);
-
   auto facts() const { return llvm::concat<const Fact>(Facts, Open); }
 
 private:

@@ -27,8 +27,14 @@ bool Buffers::isPageable(const Path &P, Value Address) const {
     return false;
   if (Pointee->Lives == Storage::Acquired)
     return Pointee->Family <= Family::NewArray;
-  // Code elsewhere may have registered a global.
-  return Pointee->Lives != Storage::Global;
+  if (Pointee->Lives != Storage::Global)
+    return true;
+  // Any function may register a global, and outside CUDA its side is not
+  // marked.
+  const VarDecl *Variable = Pointee->Variable;
+  return Variable && R.Unit.Context.getLangOpts().CUDA &&
+         !R.Unit.Functions.pinsMemory() && !livesOnDevice(Variable) &&
+         !isManaged(Variable) && !Variable->getType()->isDependentType();
 }
 
 Value Buffers::bytesOf(const ApiCall &Call) {

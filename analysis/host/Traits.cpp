@@ -33,6 +33,7 @@ void Traits::scan(const FunctionDecl *Definition, const Program &Code,
     if (const auto *Call = dyn_cast<CallExpr>(Node)) {
       const FunctionDecl *Callee = calleeOf(Call);
       const api::Function *Row = Api.find(Callee);
+      Pins |= Row && Row->Does == api::Effect::Pin;
       IsRelevant |=
           api::statusLibrary(Callee ? Callee->getReturnType()
                                     : Call->getType()) != api::Library::None ||

@@ -21,14 +21,16 @@ public:
     return Keeping.contains(Definition);
   }
 
+  /// These two speak of any function of the translation unit.
   bool asksForPageableAccess() const { return AsksForPageable; }
+  bool pinsMemory() const { return Pins; }
 
 private:
   void scan(const FunctionDecl *Definition, const Program &Code,
             const api::Table &Api);
 
   llvm::SetVector<const FunctionDecl *> Relevant, Keeping;
-  bool AsksForPageable = false;
+  bool AsksForPageable = false, Pins = false;
 };
 
 /// Whether \p Function is given a status, and so is there to check or to
