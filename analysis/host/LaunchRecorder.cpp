@@ -97,10 +97,13 @@ LaunchValue LaunchRecorder::describe(const Path &P, const Part &Given,
   if (*Described.Buffer == Buffers.size()) {
     Buffers.push_back(Root);
     const Resource &State = *P.find(Root);
-    Result.Buffers.push_back({dyn_cast<Expr>(Root->object()->Made->Node),
-                              Case.evaluateSize(State.Bytes),
-                              AllocationAlignment, !State.Filled,
-                              State.FilledBytes});
+    Result.Buffers.push_back(
+        {dyn_cast<Expr>(Root->object()->Made->Node),
+         Case.evaluateSize(State.Bytes),
+         AllocationAlignment, // A captured launch runs later, perhaps after a
+                              // fill.
+         !State.Filled && P.Capturing == Path::Capture::Off,
+         State.FilledBytes});
   }
   return Described;
 }

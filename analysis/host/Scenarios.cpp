@@ -56,8 +56,8 @@ MaybeNumber Scenario::evaluate(Value V) const {
 // Nothing says that a trial length is within what a fixed buffer was made for.
 MaybeNumber Scenario::evaluateSize(Value V) const {
   const MaybeNumber Size = evaluate(V);
-  return !Size || GridIsLoose || (HasLengths && !Size->IsTrial) ? std::nullopt
-                                                                : Size;
+  return !Size || (HasLengths && (GridIsLoose || !Size->IsTrial)) ? std::nullopt
+                                                                  : Size;
 }
 
 std::optional<std::pair<Value, Value>> asRoundedUp(Value V) {
@@ -156,6 +156,10 @@ struct Unknowns {
     Lengths = UnknownsIn(Request.Grid);
     GridIsLoose = llvm::any_of(
         Lengths, [&](Value Length) { return !InSizes.contains(Length); });
+    // A block size that only a `switch` tells may follow from the length.
+    GridIsLoose |= llvm::any_of(Request.Block, [&](Value Axis) {
+      return Axis && !Known.resolve(Axis)->integer() && Known.number(Axis);
+    });
     Lengths.set_union(UnknownsIn(Request.Block));
     for (const Value Passed : UnknownsIn(Request.Others))
       if (InSizes.contains(Passed))

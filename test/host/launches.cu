@@ -35,6 +35,14 @@ void smallestOf(const int *limits, int *out) {
   copy<<<dim3(1, rows), 32>>>(out, out);
 }
 
+void filledBeforeReplay(int *out, cudaStream_t stream, cudaGraph_t *graph, int **kept) {
+  int *table = *kept = allocate(32);
+  OK(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+  copy<<<1, 32, 0, stream>>>(out, table);
+  OK(cudaStreamEndCapture(stream, graph));
+  OK(cudaMemset(table, 0, 32 * sizeof(int)));
+}
+
 static void mayThrow(int n) {
   if (n > 1)
     throw n;
