@@ -82,7 +82,10 @@ std::vector<std::optional<Triple>> Interpreter::chooseBlocks() {
   Chosen.insert(Last);
   bool IsExact = true;
   for (unsigned Axis = 0; Axis < 3; ++Axis) {
-    const std::optional<int64_t> Size = Given.extent(Given.From->Grid[Axis]);
+    // A single block along an axis is one whatever the block's shape.
+    const MaybeNumber &Passed = Given.From->Grid[Axis];
+    const std::optional<int64_t> Size =
+        Given.number(Passed) == 1 ? 1 : Given.extent(Passed);
     IsExact &= Size.has_value();
     // A kernel that asks for its block's index expects more than one.
     Last[Axis] = Size ? std::clamp<int64_t>(*Size, 1, INT32_MAX) - 1

@@ -80,3 +80,13 @@ void launch() {
   lastBlockFinishes<<<2, 32>>>(a, b);
   gridBarrier<<<2, 32>>>(a, b);
 }
+
+// Only one block along y, though the block's shape is unknown.
+__global__ void addToColumn(float *sums) {
+  if (threadIdx.x == 0 && threadIdx.z == 0)
+    sums[blockIdx.x] += blockIdx.y;
+}
+void launchOneRow(float *sums, int rows, unsigned depth) {
+  if (rows == 1)
+    addToColumn<<<dim3(12, rows), dim3(4, 1, depth / 32)>>>(sums);
+}
