@@ -18,12 +18,12 @@ sources = sorted(path for path in args.sources.iterdir() if path.is_file())
 for index in range(args.count):
     source = rng.choice(sources)
     text = re.sub(r"//.*", "", source.read_text())
-    start = text.find("\n", text.rfind("#include")) + 1
-    tokens = re.findall(r"\s*(?:\w+|\S)", text[start:])
+    includes = "".join(re.findall(r"#include.*\n", text))
+    tokens = re.findall(r"\s*(?:\w+|\S)", re.sub(r"#include.*", "", text))
     for _ in range(rng.randint(1, 12)):
         tokens[rng.randrange(len(tokens))] = rng.choice(["", "", " unknown", rng.choice(tokens)])
     end = rng.choice([len(tokens), rng.randrange(len(tokens))])
-    (args.scratch / f"{index}{source.suffix}").write_text(text[:start] + "".join(tokens[:end]))
+    (args.scratch / f"{index}{source.suffix}").write_text(includes + "".join(tokens[:end]))
 
 files = sorted(map(str, args.scratch.iterdir()))
 run = subprocess.run(["cuda-tidy", *files, "--", f"-I{args.sources}"], capture_output=True, text=True)
