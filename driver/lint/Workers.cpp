@@ -93,7 +93,7 @@ static bool receive(int Pipe, std::string &Output) {
 }
 
 void Workers::waitForOne() {
-  std::vector<pollfd> Pipes;
+  SmallVector<pollfd> Pipes;
   for (const Running &Worker : Busy)
     Pipes.push_back({Worker.Pipe, POLLIN, 0});
   while (true) {

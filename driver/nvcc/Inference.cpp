@@ -90,9 +90,9 @@ std::string Inference::folderFor(StringRef Name, StringRef From) {
   const auto [Tree, IsNew] = Trees.try_emplace(Root);
   if (IsNew) {
     // A file saved in a home folder must not cause a walk through all of it.
-    size_t Left = 500'000;
-    for (const std::string &File : filesBelow(
-             Root, [&](StringRef, bool) { return Left == 0 || --Left == 0; }))
+    size_t Seen = 0;
+    for (const std::string &File :
+         filesBelow(Root, [&](StringRef, bool) { return ++Seen >= 500'000; }))
       Tree->second[sys::path::filename(File)].push_back(File);
   }
   StringRef Best;

@@ -3,6 +3,7 @@
 #include "driver/nvcc/Installation.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include <tuple>
 
 using namespace llvm;
 
@@ -29,7 +30,9 @@ std::string bundledToolkit() { return installed("toolkit"); }
 std::string clangPath() {
   static const std::string Path = [] {
     SmallString<128> Folder;
-    sys::fs::real_path(resourceFolder() + "/../../../bin", Folder);
+    // A package with no compiler has no such folder, and the bare name will do.
+    std::ignore =
+        sys::fs::real_path(resourceFolder() + "/../../../bin", Folder);
     sys::path::append(Folder, "clang");
     return Folder.str().str();
   }();

@@ -65,7 +65,7 @@ static void appendWithAtSigns(ArrayRef<const char *> Words, StringSaver &Saver,
     const Argument Arg = readArgumentAt(Words, I);
     if (Arg.Row && Arg.Row->Does == Effect::OptionsFile)
       for (const std::string &File : splitList(Arg.Value))
-        Out.push_back(Saver.save("@" + File).data());
+        Out.push_back(Saver.save("@" + File).begin());
     else
       append_range(Out, Words.drop_front(I).take_front(Arg.Words));
     I += Arg.Words;

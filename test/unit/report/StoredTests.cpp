@@ -148,6 +148,7 @@ static void shardsAreEvenAndStable() {
     // Each size is tried in a checkout of its own.
     const Workspace Files("/checkout" + std::to_string(Size));
     std::vector<project::Job> All;
+    All.reserve(Size);
     for (size_t I = 0; I < Size; ++I)
       All.push_back({Files.pathOf(std::to_string(I) + ".cu")});
     std::map<std::string, unsigned> Now;
