@@ -133,6 +133,10 @@ Interpreter::Form Interpreter::evaluateMember(const MemberExpr *Member,
       P.push(isa<VarDecl>(Named) ? addressOf(P, Named) : R.unknown());
       continue;
     }
+    // A later test for null, as in a defensive macro, has only one outcome.
+    if (Member->isArrow() && !P.Known.truth(Base) &&
+        (Base->Is == Kind::Symbol || Base->Is == Kind::Initial))
+      P.Known.assume(Base, true);
     // What one member of a union is given, another may release.
     if (Field->getParent()->isUnion() && Base->object())
       P.record(Base->Root).Owner = Base->object()->Lives < Storage::Acquired

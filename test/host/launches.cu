@@ -1,4 +1,4 @@
-// RUN: %check %s cuda-out-of-bounds,cuda-uninitialized-memory,cuda-memory-leak,cuda-invalid-launch
+// RUN: %check %s cuda-out-of-bounds,cuda-uninitialized-memory,cuda-memory-leak,cuda-invalid-launch,cuda-global-race
 
 // Correct programs, of which the device engine must not be told too much.
 
@@ -51,4 +51,14 @@ int main(int argc, char **) {
   int *table = allocate(32);
   mayThrow(argc);
   OK(cudaFree(table));
+}
+
+struct Tensor {
+  int *data;
+  int stride;
+};
+__global__ void strided(int *to, int stride) { to[threadIdx.x * stride] = threadIdx.x; }
+void testedAfterUse(const Tensor *tensor) {
+  const int stride = tensor ? tensor->stride : 0;
+  strided<<<1, 32>>>(tensor->data, stride);
 }
