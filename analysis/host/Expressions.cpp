@@ -134,8 +134,7 @@ Interpreter::Form Interpreter::evaluateMember(const MemberExpr *Member,
       continue;
     }
     // A later test for null, as in a defensive macro, has only one outcome.
-    if (Member->isArrow() && !P.Known.truth(Base) &&
-        (Base->Is == Kind::Symbol || Base->Is == Kind::Initial))
+    if (Member->isArrow() && Base->isInput() && !P.Known.truth(Base))
       P.Known.assume(Base, true);
     // What one member of a union is given, another may release.
     if (Field->getParent()->isUnion() && Base->object())

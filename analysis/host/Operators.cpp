@@ -62,8 +62,7 @@ Value Interpreter::compare(Path &P, BinaryOperatorKind Op, Value A, Value B,
     Holds = T.less(A, B);
   if (IsUnsigned && !IsEquality)
     for (const Value Operand : {A, B})
-      if ((Operand->Is == Kind::Symbol || Operand->Is == Kind::Initial) &&
-          P.Known.rangeOf(Operand).contains(0))
+      if (Operand->isInput() && P.Known.rangeOf(Operand).contains(0))
         P.Known.restrict(Operand, {0, Highest});
   return Negated ? T.negate(Holds) : Holds;
 }

@@ -7,8 +7,7 @@ constexpr size_t MaxChoices = 8;
 constexpr size_t MaxUnknowns = 8;
 
 static bool isUnknown(Value V) {
-  return V->Is == Kind::Symbol || V->Is == Kind::Initial ||
-         V->is(Operator::Opaque);
+  return V->isInput() || V->is(Operator::Opaque);
 }
 
 MaybeNumber Scenario::evaluate(Value V) const {

@@ -79,6 +79,8 @@ struct Term : llvm::FoldingSetNode {
   std::optional<int64_t> integer() const {
     return Is == Kind::Integer ? std::optional(Number) : std::nullopt;
   }
+  /// An unknown that is not computed from other terms.
+  bool isInput() const { return Is == Kind::Symbol || Is == Kind::Initial; }
   bool is(Operator Which) const {
     return Is == Kind::Operation && Number == static_cast<int>(Which);
   }
