@@ -34,9 +34,11 @@ struct LaunchBuffer {
   const Expr *ReadBack = nullptr;
 };
 
-/// An argument, or one member of it. At most one of its parts is set.
+/// An argument, or one member of it: a number, a pointer or a struct.
 struct LaunchValue {
   MaybeNumber Integer; ///< Also 0 for a null pointer.
+  /// It is the block's size along this axis, whatever that is.
+  std::optional<unsigned> BlockAxis;
   /// An index into Launch::Buffers, and the bytes from that buffer's start.
   std::optional<unsigned> Buffer;
   MaybeNumber Offset;
@@ -52,6 +54,8 @@ struct Launch {
   /// The calls that lead to Site, innermost first.
   std::vector<const Stmt *> Calls;
   std::array<MaybeNumber, 3> Grid, Block;
+  /// Block is one of several between which the host chooses at run time.
+  bool IsBlockChosen = false;
   MaybeNumber SharedBytes;
   std::vector<LaunchValue> Arguments; ///< One for each parameter.
   std::vector<LaunchBuffer> Buffers;

@@ -1,20 +1,45 @@
 #include "analysis/Program.h"
+#include "analysis/Instances.h"
 #include "analysis/Wholeness.h"
-#include "analysis/api/Toolkit.h"
+#include "clang/AST/Attr.h"
 #include "clang/AST/DeclFriend.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 
 namespace cudatidy {
 
-Program::Program(ASTContext &Context)
-    : Context(Context), ToolkitFolders(api::toolkitFolders(Context)) {
+static bool isDeviceInstance(const FunctionDecl *Function) {
+  return Function->isTemplateInstantiation() &&
+         Function->hasAttr<CUDADeviceAttr>();
+}
+
+void Program::scanFromRoots() {
+  // Scanning finds more functions, so the list grows meanwhile.
+  size_t Scanned = 0;
+  auto ScanAll = [&] {
+    while (Scanned < Functions.size())
+      scan(Functions[Scanned++]);
+  };
+  // What only the instances that are left out would use is left out too. It may
+  // not exist, so the rest is listed in the order of use and not of creation.
+  const auto Waiting = llvm::filter_to_vector(Functions, isDeviceInstance);
+  Functions.remove_if(isDeviceInstance);
+  ScanAll();
+  Reach Behind(*this);
+  for (const FunctionDecl *Instance : LeftOut)
+    Behind.add(Instance);
+  for (const FunctionDecl *Function : Waiting)
+    if (!Behind.contains(Function))
+      Functions.insert(Function);
+  ScanAll();
+}
+
+Program::Program(ASTContext &Context) : UserCode(Context) {
   for (const Decl *Declaration : Context.getTraversalScope())
     collect(Declaration);
-  // Scanning finds more functions, so the list grows meanwhile.
-  for (size_t I = 0; I < Functions.size(); ++I)
-    scan(Functions[I]);
+  scanFromRoots();
 
   llvm::DenseSet<const FunctionDecl *> Instantiated;
   for (const FunctionDecl *Function : Functions)
@@ -46,8 +71,7 @@ void Program::collect(const Decl *Declaration) {
   } else if (const auto *Template = dyn_cast<TemplateDecl>(Declaration)) {
     collect(Template->getTemplatedDecl());
     if (const auto *OfFunction = dyn_cast<FunctionTemplateDecl>(Template))
-      for (const FunctionDecl *Instance : OfFunction->specializations())
-        add(Instance);
+      addInstances(OfFunction);
     if (const auto *OfClass = dyn_cast<ClassTemplateDecl>(Template))
       for (const Decl *Instance : OfClass->specializations())
         collect(Instance);
@@ -65,6 +89,19 @@ void Program::collect(const Decl *Declaration) {
   }
 }
 
+void Program::addInstances(const FunctionTemplateDecl *Template) {
+  if (isKernel(Template->getTemplatedDecl()) &&
+      Sampled.insert(Template->getCanonicalDecl()).second) {
+    const Instances Sample = sampleInstances(Template, *this);
+    for (const FunctionDecl *Instance : Sample.Taken)
+      add(Instance);
+    llvm::append_range(LeftOut, Sample.LeftOut);
+    Closed.insert_range(Sample.LeftOut);
+  }
+  for (const FunctionDecl *Instance : Template->specializations())
+    add(Instance);
+}
+
 void Program::add(const FunctionDecl *Function) {
   const FunctionDecl *Definition = definitionOf(Function);
   if (!Definition || Definition->isImplicit() || Definition->isDefaulted())
@@ -75,33 +112,11 @@ void Program::add(const FunctionDecl *Function) {
 
 void Program::scan(const FunctionDecl *Definition) {
   llvm::SetVector<const FunctionDecl *> Found;
-  auto Use = [&](const Decl *Named) {
-    const FunctionDecl *Callee =
-        Named ? definitionOf(Named->getAsFunction()) : nullptr;
-    if (Callee && Found.insert(Callee))
-      add(Callee);
-  };
-  auto UseDestructor = [&](QualType Type) {
-    if (Type.isNull())
-      return;
-    if (const auto *Class =
-            Context.getBaseElementType(Type)->getAsCXXRecordDecl();
-        Class && Class->hasDefinition())
-      Use(Class->getDestructor());
-  };
   walk(Definition, [&](const Stmt *Node) {
-    if (const auto *Name = dyn_cast<DeclRefExpr>(Node)) {
-      Use(Name->getDecl());
-    } else if (const auto *Member = dyn_cast<MemberExpr>(Node)) {
-      Use(Member->getMemberDecl());
-    } else if (const auto *Call = dyn_cast<CallExpr>(Node)) {
-      Use(calleeOf(Call));
-    } else if (const auto *Construct = dyn_cast<CXXConstructExpr>(Node)) {
-      Use(Construct->getConstructor());
-      UseDestructor(Construct->getType());
-    } else if (const auto *Delete = dyn_cast<CXXDeleteExpr>(Node)) {
-      UseDestructor(Delete->getDestroyedType());
-    } else if (const auto *Lambda = dyn_cast<LambdaExpr>(Node)) {
+    for (const FunctionDecl *Callee : usedIn(Node))
+      if (Found.insert(Callee))
+        add(Callee);
+    if (const auto *Lambda = dyn_cast<LambdaExpr>(Node)) {
       collect(Lambda->getLambdaClass());
     } else if (const auto *Declarations = dyn_cast<DeclStmt>(Node)) {
       for (const Decl *Local : Declarations->decls())
@@ -111,40 +126,6 @@ void Program::scan(const FunctionDecl *Definition) {
     return true;
   });
   Uses[Definition] = {Found.begin(), Found.end()};
-}
-
-bool Program::isUserCode(SourceLocation Loc) const {
-  if (Loc.isInvalid())
-    return false;
-  const SourceManager &Sources = Context.getSourceManager();
-  Loc = Sources.getExpansionLoc(Loc);
-  const FileID File = Sources.getFileID(Loc);
-  auto [Entry, IsNew] = UserFiles.try_emplace(File, true);
-  if (IsNew && File != Sources.getMainFileID()) {
-    const StringRef Name = Sources.getFilename(Loc);
-    // `#pragma system_header` takes effect only after the file's first lines.
-    Entry->second =
-        !Name.empty() &&
-        !Sources.isInSystemHeader(Sources.getLocForEndOfFile(File)) &&
-        llvm::none_of(ToolkitFolders, [&](StringRef Folder) {
-          return Name.starts_with(Folder);
-        });
-  }
-  return Entry->second;
-}
-
-bool Program::isUserCode(const Decl *Declaration) const {
-  return isUserCode(Declaration->getLocation()) &&
-         (!api::isTemplateLibrary(Declaration) ||
-          Context.getSourceManager().isInMainFile(Declaration->getLocation()));
-}
-
-const FunctionDecl *Program::definitionOf(const FunctionDecl *Function) const {
-  const FunctionDecl *Definition = nullptr;
-  if (!Function || !Function->hasBody(Definition) || !isUserCode(Definition) ||
-      !Definition->getBody())
-    return nullptr;
-  return Definition;
 }
 
 ArrayRef<const FunctionDecl *>

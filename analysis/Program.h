@@ -1,27 +1,16 @@
-// The user's part of a translation unit: its files, its functions and who
-// calls whom.
+// The user's part of a translation unit: its functions and who calls whom.
 
 #pragma once
 
-#include "analysis/Syntax.h"
-#include "clang/AST/ASTContext.h"
+#include "analysis/UserCode.h"
 #include "llvm/ADT/SetVector.h"
 
 namespace cudatidy {
 
-class Program {
+class Program : public UserCode {
 public:
   /// Looks only at the context's traversal scope and at what that code uses.
   explicit Program(ASTContext &Context);
-
-  ASTContext &context() const { return Context; }
-
-  /// False for system headers, and for the toolkit however it was included.
-  bool isUserCode(SourceLocation Loc) const;
-  bool isUserCode(const Decl *Declaration) const;
-
-  /// The definition that an engine may look inside, or null.
-  const FunctionDecl *definitionOf(const FunctionDecl *Function) const;
 
   /// Every function that the user defined, with methods, lambdas and
   /// instantiations. A template is listed as written only if nothing
@@ -29,6 +18,9 @@ public:
   ArrayRef<const FunctionDecl *> functions() const {
     return Functions.getArrayRef();
   }
+
+  /// The instances of kernel templates for which there was no room.
+  ArrayRef<const FunctionDecl *> leftOut() const { return LeftOut; }
 
   /// The user's functions and kernels that \p Definition calls or names.
   ArrayRef<const FunctionDecl *> usedBy(const FunctionDecl *Definition) const;
@@ -53,17 +45,17 @@ public:
 
 private:
   void collect(const Decl *Declaration);
+  void addInstances(const FunctionTemplateDecl *Template);
   void add(const FunctionDecl *Function);
+  void scanFromRoots();
   void scan(const FunctionDecl *Definition);
 
-  ASTContext &Context;
-  std::vector<std::string> ToolkitFolders;
   llvm::SetVector<const FunctionDecl *> Functions;
   llvm::DenseMap<const FunctionDecl *, std::vector<const FunctionDecl *>> Uses;
   llvm::DenseSet<const FunctionDecl *> Used;
-  llvm::DenseSet<const Decl *> Collected;
+  llvm::DenseSet<const Decl *> Collected, Sampled;
+  std::vector<const FunctionDecl *> LeftOut;
   bool HasMain = false;
-  mutable llvm::DenseMap<FileID, bool> UserFiles;
   mutable llvm::DenseMap<const FunctionDecl *, bool> Whole;
 };
 

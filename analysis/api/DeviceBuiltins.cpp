@@ -61,6 +61,8 @@ constexpr Row Functions[] = {
      Op::MakeVector},
     {"clock clock64 curand curand_uniform* curand_normal*", Op::Varying},
     {"__nvvm_read_ptx_sreg_laneid", Op::Lane},
+    {"__pipeline_memcpy_async", Op::OwnAsyncCopy},
+    {"__pipeline_commit __pipeline_wait_prior", Op::Opaque},
     {"__pipeline_* __mbarrier_* __barrier_* __cluster* __nv_atomic* "
      "__nvvm_bar* __nvvm_mbarrier* cudaGridDependency* cudaDeviceSynchronize",
      Op::Unmodelled},
@@ -128,6 +130,46 @@ static bool isStandard(const Decl *Declaration) {
   return false;
 }
 
+/// The name of the first enumerator among the template arguments, or "".
+static StringRef enumeratorIn(const CXXRecordDecl *Class) {
+  if (const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(Class))
+    for (const TemplateArgument &Argument :
+         Instance->getTemplateArgs().asArray())
+      if (Argument.getKind() == TemplateArgument::Integral)
+        if (const EnumDecl *Ways = Argument.getIntegralType()->getAsEnumDecl())
+          for (const EnumConstantDecl *Way : Ways->enumerators())
+            if (llvm::APSInt::isSameValue(Way->getInitVal(),
+                                          Argument.getAsIntegral()))
+              return Way->getName();
+  return "";
+}
+
+static bool isOwnPipeline(const CXXRecordDecl *Class) {
+  return nameOf(Class) == "pipeline" &&
+         enumeratorIn(Class) == "thread_scope_thread";
+}
+
+/// A pipeline of one thread orders nothing between threads.
+static DeviceOp extendedLibraryOp(const FunctionDecl *Function,
+                                  const CXXRecordDecl *Class, StringRef Name) {
+  if (matches("ceil_div round_up round_down", Name))
+    return Op::Pure;
+  const ArrayRef<ParmVarDecl *> Parameters = Function->parameters();
+  const bool TakesOwn =
+      !Parameters.empty() && isOwnPipeline(Parameters.back()
+                                               ->getType()
+                                               .getNonReferenceType()
+                                               ->getAsCXXRecordDecl());
+  if (TakesOwn && Name == "memcpy_async")
+    return Parameters[0]->getType()->isPointerType() ? Op::OwnAsyncCopy
+                                                     : Op::Unmodelled;
+  return TakesOwn || isOwnPipeline(Class) ||
+                 nameOf(Class) == "aligned_size_t" ||
+                 isOwnPipeline(Function->getReturnType()->getAsCXXRecordDecl())
+             ? Op::Opaque
+             : Op::Unmodelled;
+}
+
 static DeviceBuiltin groupBuiltin(const FunctionDecl *Function,
                                   StringRef Name) {
   const DeviceOp Found =
@@ -156,8 +198,7 @@ DeviceBuiltin deviceBuiltin(const FunctionDecl *Function) {
           [&](StringRef Word) { return nameOf(Class).contains(Word); }))
     return {Op::Unmodelled};
   if (Library == "cuda" && !isStandard(Function))
-    return {matches("ceil_div round_up round_down", Name) ? Op::Pure
-                                                          : Op::Unmodelled};
+    return {extendedLibraryOp(Function, Class, Name)};
   if (Class && !Constructs)
     return {Op::Pure};
   if (Name.starts_with("atomic_"))
@@ -244,20 +285,11 @@ bool isHandleClass(const RecordDecl *Record) {
 }
 
 bool isBlockCollective(const CXXRecordDecl *Record) {
-  const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(Record);
-  if (!Instance || !nameOf(Record).starts_with("Block") ||
-      outermostNamespace(Record) != "cub")
-    return false;
-  if (!matches("BlockLoad BlockStore", nameOf(Record)))
-    return true;
-  for (const TemplateArgument &Argument : Instance->getTemplateArgs().asArray())
-    if (Argument.getKind() == TemplateArgument::Integral)
-      if (const EnumDecl *Ways = Argument.getIntegralType()->getAsEnumDecl())
-        for (const EnumConstantDecl *Way : Ways->enumerators())
-          if (llvm::APSInt::isSameValue(Way->getInitVal(),
-                                        Argument.getAsIntegral()))
-            return Way->getName().contains("TRANSPOSE");
-  return false;
+  return isa<ClassTemplateSpecializationDecl>(Record) &&
+         nameOf(Record).starts_with("Block") &&
+         outermostNamespace(Record) == "cub" &&
+         (!matches("BlockLoad BlockStore", nameOf(Record)) ||
+          enumeratorIn(Record).contains("TRANSPOSE"));
 }
 
 } // namespace cudatidy::api

@@ -49,6 +49,8 @@ enum class DeviceOp : uint8_t {
   Load,
   Store,
   Copy,
+  /// (to, from, size, ...), which only the calling thread can wait for.
+  OwnAsyncCopy,
   Fill,
   Allocate,
 

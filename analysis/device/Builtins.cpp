@@ -159,6 +159,14 @@ std::optional<Value> Interpreter::callOnMemory(DeviceOp Op, const Expr *At,
     fill(First.Held, Pointee, Stored);
     return Value();
   }
+  // Another thread may look only after a wait and a barrier, so for races the
+  // copy is as good as a store. Only its first element is followed.
+  if (Op == DeviceOp::OwnAsyncCopy) {
+    record(AccessKind::Write, First.Held,
+           hasSize(Pointee) ? Pointee : Context.CharTy, At);
+    escape(First.Held, true);
+    return resultOf(At, Value::vague());
+  }
   if ((Op != DeviceOp::Copy && Op != DeviceOp::Fill) || Passed.size() != 3)
     return std::nullopt;
   copyBytes(At, Passed, Op == DeviceOp::Fill);

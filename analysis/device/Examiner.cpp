@@ -99,8 +99,9 @@ bool Examiner::examine(ArrayRef<const Launch *> Launches) {
   if (Uses.BarrierUnderBranch)
     examineBranches();
   for (const Launch *From : Launches)
-    examineLaunch(*From);
-  if (!Launches.empty())
+    if (!isMeantForAnotherBlock(*From))
+      examineLaunch(*From);
+  if (!Examined.empty())
     return IsFinished;
 
   // The caller of a device function may pass each thread its own index.
@@ -173,7 +174,7 @@ struct LaunchDigest {
   void add(const LaunchValue &Argument) {
     add(Argument.Integer);
     add(Argument.Offset);
-    Exact = llvm::hash_combine(Exact, Argument.Buffer);
+    Exact = llvm::hash_combine(Exact, Argument.Buffer, Argument.BlockAxis);
     for (const auto &[Field, Member] : Argument.Members)
       add(Member);
   }

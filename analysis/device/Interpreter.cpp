@@ -57,7 +57,7 @@ Outcome Interpreter::run() {
         return Made.IsVolatile || Made.Kind == AccessKind::Atomic;
       });
   findBadAccesses(Log, Facts, Result.Faults);
-  if (!Given.IsForBarriers)
+  if (!Given.IsForBarriers && !Given.UsesTrials)
     Steps += findRaces(Log, Facts, Result.Faults);
   if (LacksCode)
     llvm::erase_if(Result.Faults, std::not_fn(restsOnNothingAbsent));
@@ -153,7 +153,9 @@ void Interpreter::bindParameter(const ParmVarDecl *Parameter,
 void Interpreter::bindValue(const Value &Address, const ValueDecl *Named,
                             const LaunchValue &Passed) {
   const QualType Type = Named->getType();
-  if (const std::optional<int64_t> Number = Given.number(Passed.Integer)) {
+  if (const std::optional<int64_t> Number =
+          Passed.BlockAxis ? Given.Block[*Passed.BlockAxis]
+                           : Given.number(Passed.Integer)) {
     if (Type->isIntegralOrEnumerationType() || Type->isPointerType())
       poke(Address, Type,
            convert(Value::known(*Number), {}, numberType(Context, Type)));

@@ -3,6 +3,7 @@
 #include "analysis/device/KernelFaults.h"
 #include "analysis/device/Examiner.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/Support/TimeProfiler.h"
 
 namespace cudatidy::device {
 
@@ -15,19 +16,6 @@ static bool isWorthRunning(const FunctionDecl *Function, Survey &Reader) {
   const Features &Uses = Reader.featuresOf(Function);
   return Uses.Barrier || Uses.WarpOperation || Uses.Allocation ||
          !Uses.SharedVariables.empty();
-}
-
-/// The first, the last, the middle one and so on, since neighbours are alike.
-static std::vector<const FunctionDecl *>
-spreadOut(ArrayRef<const FunctionDecl *> Instances) {
-  llvm::SetVector<const FunctionDecl *, std::vector<const FunctionDecl *>>
-      Order;
-  Order.insert(Instances.front());
-  Order.insert(Instances.back());
-  for (size_t Stride = llvm::bit_floor(Instances.size()); Stride; Stride /= 2)
-    for (size_t Index = 0; Index < Instances.size(); Index += Stride)
-      Order.insert(Instances[Index]);
-  return Order.takeVector();
 }
 
 static SourceLocation locationOf(const Decl *Named) {
@@ -60,7 +48,9 @@ static bool explains(const Fault &Cause, const Fault &Effect) {
   if (Effect.Kind == FaultKind::UninitializedRead && Cause.Kind != Effect.Kind)
     return Cause.Kind == FaultKind::DivergentBarrier ||
            (SameObject &&
-            (isRace(Cause) || Cause.Kind == FaultKind::HarmfulExit));
+            (isRace(Cause) || Cause.Kind == FaultKind::HarmfulExit ||
+             (Cause.Kind == FaultKind::OutOfBounds &&
+              placeOf(Cause.Main.At) == placeOf(Effect.Main.At))));
   if (Effect.Kind == FaultKind::AbsentSource &&
       (Cause.Kind == FaultKind::AbsentLane ||
        Cause.Kind == FaultKind::MaskOmitsCaller))
@@ -86,6 +76,8 @@ static bool explains(const Fault &Cause, const Fault &Effect) {
 }
 
 KernelFaults KernelFaults::compute(Analysis &Unit) {
+  for (const FunctionDecl *Instance : Unit.program().leftOut())
+    Unit.giveUpOn(Instance);
   Survey Reader(Unit.program());
   llvm::MapVector<const FunctionDecl *, std::vector<const FunctionDecl *>>
       ByTemplate;
@@ -100,10 +92,14 @@ KernelFaults KernelFaults::compute(Analysis &Unit) {
 
   KernelFaults Result;
   for (const auto &[Pattern, Instances] : ByTemplate) {
+    const llvm::TimeTraceScope Timed(isKernel(Pattern) ? "Kernel"
+                                                       : "DeviceFunction",
+                                     Pattern->getNameAsString());
     std::vector<Fault> Found;
     uint64_t Steps = 0;
-    for (const FunctionDecl *Function : spreadOut(Instances)) {
-      if (Steps > Examiner::StepsPerKernel) {
+    uint64_t Most = 0;
+    for (const FunctionDecl *Function : Instances) {
+      if (Steps + Most > Examiner::StepsPerKernel) {
         Unit.giveUpOn(Function);
         continue;
       }
@@ -111,6 +107,7 @@ KernelFaults KernelFaults::compute(Analysis &Unit) {
       if (!Runs.examine(LaunchesOf.lookup(Function)))
         Unit.giveUpOn(Function);
       Steps += Runs.steps();
+      Most = std::max(Most, Runs.steps());
     }
     for (const Fault &Effect : Found)
       if (llvm::none_of(Found, [&](const Fault &Cause) {

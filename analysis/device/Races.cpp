@@ -198,8 +198,8 @@ void RaceFinder::link(Touch Writer, int &Head) {
   Head = int(Links.size() - 1);
 }
 
-/// A thread whose address is one start for all, plus data. Threads that start
-/// from different places may each keep to their own.
+/// A thread whose address is one start for all, or for its whole warp, plus
+/// data. Threads that start from different places may each keep to their own.
 std::optional<unsigned> RaceFinder::dataIndexer(const Access &Made) const {
   std::optional<unsigned> Last;
   for (unsigned Thread = 0; !Made.Address.isKnown() && Thread < Log.threads();
@@ -208,8 +208,11 @@ std::optional<unsigned> RaceFinder::dataIndexer(const Access &Made) const {
       continue;
     const Term Offset = Made.Address.Terms[Thread];
     const Term Start = Made.Address.Terms[Last.value_or(Thread)];
-    if (!Offset.Data || Offset.Number != Start.Number ||
-        Offset.Symbol != Start.Symbol)
+    const bool BeginsWarp = Thread % WarpSize == 0 &&
+                            Thread + 1 < Log.threads() &&
+                            Made.Running[Thread + 1] != Never;
+    if (!Offset.Data || (!BeginsWarp && (Offset.Number != Start.Number ||
+                                         Offset.Symbol != Start.Symbol)))
       return std::nullopt;
     Last = Thread;
   }
@@ -398,9 +401,14 @@ void RaceFinder::report(Touch First, Touch Second) {
   for (const Sync &Made : ArrayRef(Log.Syncs).take_front(A.Syncs))
     if (Made.Width == Sync::WholeBlock && isa<Expr>(Made.At))
       Race.Since = Made.At;
+  // A helper that holds only one of the two may have callers that are divided.
+  llvm::SmallDenseSet<unsigned> Around{0};
+  for (unsigned Call = A.Where.Caller; Call; Call = Log.Calls[Call].Caller)
+    Around.insert(Call);
   for (const auto &[Statement, AccessesBefore] : Log.Meetings)
-    if (AccessesBefore > First.Index && AccessesBefore <= Second.Index)
-      Race.Related = Statement;
+    if (AccessesBefore > First.Index && AccessesBefore <= Second.Index &&
+        Around.contains(Statement.Caller))
+      Race.Related = Statement.At;
 }
 
 uint64_t findRaces(const Trace &Log, Logic &Facts, std::vector<Fault> &Found) {

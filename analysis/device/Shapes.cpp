@@ -18,6 +18,28 @@ static std::optional<unsigned> launchBoundOf(const FunctionDecl *Function) {
   return Most->getLimitedValue(LargestBlock);
 }
 
+/// A template often takes the number of threads.
+static SmallVector<unsigned> threadCountsNamedBy(const FunctionDecl *Function) {
+  SmallVector<unsigned> Counts;
+  if (const TemplateArgumentList *List =
+          Function->getTemplateSpecializationArgs())
+    for (const TemplateArgument &Argument : List->asArray())
+      if (Argument.getKind() == TemplateArgument::Integral)
+        if (const uint64_t Number = Argument.getAsIntegral().getLimitedValue();
+            Number > 0 && Number % WarpSize == 0 && Number <= LargestBlock)
+          Counts.push_back(Number);
+  return Counts;
+}
+
+// The host often chooses the block in one place and the instance in another, by
+// tests that are not seen to agree.
+bool isMeantForAnotherBlock(const Launch &From) {
+  const SmallVector<unsigned> Counts = threadCountsNamedBy(From.Kernel);
+  return From.IsBlockChosen && From.Block[0] && !Counts.empty() &&
+         From.Block[1] && From.Block[1]->Value == 1 &&
+         !llvm::is_contained(Counts, From.Block[0]->Value);
+}
+
 /// An array often has one element for each thread, the last index along x.
 static void addShapesOf(const VarDecl *Array, unsigned Axes,
                         std::vector<Triple> &Shapes) {
@@ -49,15 +71,9 @@ std::vector<Triple> likelyShapes(const FunctionDecl *Function,
   if (Bound && Axes < 3)
     Shapes.push_back(Axes == 1 ? Triple{*Bound, 1, 1}
                                : Triple{WarpSize, *Bound / WarpSize, 1});
-  // A template often takes the number of threads.
-  if (const TemplateArgumentList *List =
-          Function->getTemplateSpecializationArgs();
-      List && Axes == 1)
-    for (const TemplateArgument &Argument : List->asArray())
-      if (Argument.getKind() == TemplateArgument::Integral)
-        if (const uint64_t Number = Argument.getAsIntegral().getLimitedValue();
-            Number % WarpSize == 0 && Number <= LargestBlock)
-          Shapes.push_back({unsigned(Number), 1, 1});
+  if (Axes == 1)
+    for (const unsigned Threads : threadCountsNamedBy(Function))
+      Shapes.push_back({Threads, 1, 1});
   for (const VarDecl *Array : Uses.SharedVariables)
     addShapesOf(Array, Axes, Shapes);
   llvm::append_range(Shapes, Common[Axes - 1]);

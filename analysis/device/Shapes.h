@@ -18,4 +18,7 @@ inline unsigned threadsIn(Triple Shape) {
 std::vector<Triple> likelyShapes(const FunctionDecl *Function,
                                  const Features &Uses, const Launch *From);
 
+/// Whether the kernel's template arguments name other blocks than the launch's.
+bool isMeantForAnotherBlock(const Launch &From);
+
 } // namespace cudatidy::device

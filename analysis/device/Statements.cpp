@@ -75,7 +75,7 @@ void Interpreter::executeBlock(const CompoundStmt *Block) {
   const bool IsLast = Current->IsLast && Block == Current->Function->getBody();
   for (const auto &[Index, Child] : llvm::enumerate(Body)) {
     if (Now.isAlive() && Now.Running.isUniform())
-      Log.Meetings.emplace_back(Child, Log.Accesses.size());
+      Log.Meetings.emplace_back(here(Child), Log.Accesses.size());
     if (IsLast && Index + 1 == Body.size())
       LastStatement = Child;
     execute(Child);

@@ -52,8 +52,30 @@ void Survey::addCall(const FunctionDecl *Callee, Features &Found) {
   Found.BlockAxes[0] |= Op == DeviceOp::BlockIndex;
 }
 
+/// Recognises `block.thread_index().y`, also by way of a local variable.
+static std::optional<api::Coordinate> coordinateInVector(const Expr *E) {
+  const auto *Member = dyn_cast<MemberExpr>(E);
+  const auto *Field =
+      Member ? dyn_cast<FieldDecl>(Member->getMemberDecl()) : nullptr;
+  if (!Field || Field->getFieldIndex() > 2)
+    return std::nullopt;
+  const Expr *Vector = Member->getBase()->IgnoreUnlessSpelledInSource();
+  if (const auto *Name = dyn_cast<DeclRefExpr>(Vector))
+    if (const auto *Local = dyn_cast<VarDecl>(Name->getDecl());
+        Local && Local->isLocalVarDecl() && Local->getInit())
+      Vector = Local->getInit()->IgnoreUnlessSpelledInSource();
+  std::optional<DeviceOp> Of = api::coordinatesNamedBy(Vector);
+  if (const auto *Call = dyn_cast<CallExpr>(Vector);
+      Call && Call->getDirectCallee())
+    Of = api::deviceBuiltin(Call->getDirectCallee()).Op;
+  return Of ? std::optional<api::Coordinate>({*Of, Field->getFieldIndex()})
+            : std::nullopt;
+}
+
 static void addCoordinate(const Expr *E, Features &Found) {
-  const std::optional<api::Coordinate> Named = api::coordinateNamedBy(E);
+  std::optional<api::Coordinate> Named = api::coordinateNamedBy(E);
+  if (!Named)
+    Named = coordinateInVector(E);
   if (Named && Named->Of == DeviceOp::ThreadIndex)
     Found.ThreadAxes[Named->Axis] = true;
   if (Named && Named->Of == DeviceOp::BlockIndex)

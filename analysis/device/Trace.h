@@ -83,7 +83,7 @@ struct Trace {
   std::vector<Sync> Syncs;
   /// The statements that the whole block began together, each with the number
   /// of accesses before it. A barrier could stand there.
-  std::vector<std::pair<const Stmt *, unsigned>> Meetings;
+  std::vector<std::pair<Place, unsigned>> Meetings;
   /// Blocks may order their accesses by some means.
   bool BlocksCooperate = false;
 

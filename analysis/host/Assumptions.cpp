@@ -74,8 +74,13 @@ Range Assumptions::rangeOfParts(Value V) const {
                : rangeOfOperation(V, rangeOf((*V)[0]), rangeOf((*V)[1]));
   case Kind::Test: {
     const Range Tested = rangeOf((*V)[0]);
-    const Range Inside = Tested & Range(V->Number, V->Upper);
-    return {Inside == Tested, !Inside.empty() || Tested.empty()};
+    if (Tested.empty())
+      return Range::only(1);
+    return {V->Number <= Tested.low() && Tested.high() <= V->Upper,
+            llvm::any_of(Tested.parts(), [&](Range::Interval Part) {
+              return std::max(Part.first, V->Number) <=
+                     std::min(Part.second, V->Upper);
+            })};
   }
   case Kind::Select:
     if (const std::optional<bool> Holds = truth((*V)[0]))

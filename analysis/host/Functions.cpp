@@ -9,6 +9,8 @@ namespace cudatidy::host {
 /// The steps after which an entry follows only cheap calls. It has as many
 /// again to come to its end, and more for each of its own nodes.
 constexpr size_t EntrySteps = 150000, StepsPerNode = 60;
+/// The same for an entry that is seen again from its callers.
+constexpr size_t InnerEntrySteps = 20000;
 /// The steps for a call that has nothing to do with resources.
 constexpr size_t PlainCallSteps = 1500;
 /// A call that has taken no more than this needs no way back.
@@ -83,7 +85,9 @@ bool Interpreter::tryToFollow(const Call &Made, const FunctionDecl *Definition,
   const auto Known = R.Unit.Costs.find(Definition);
   const size_t Cost =
       Known == R.Unit.Costs.end() ? CheapCall + 1 : Known->second;
-  if (Cost == RanOut || (Cost > CheapCall && R.Steps >= EntrySteps) ||
+  if (Cost == RanOut ||
+      (Cost > CheapCall &&
+       R.Steps >= (R.IsRoot ? EntrySteps : InnerEntrySteps)) ||
       !runsOnHost(Definition) || !R.Unit.Code.isWhole(Definition) ||
       R.depth() >= (R.IsRoot ? MaxDepthFromRoot : MaxDepthOtherwise) +
                        (R.InDestructor ? MaxDepthOtherwise : 0) ||

@@ -1,6 +1,7 @@
 #include "analysis/host/HostFacts.h"
 #include "analysis/host/Interpreter.h"
 #include "clang/AST/ASTLambda.h"
+#include "llvm/Support/TimeProfiler.h"
 
 namespace cudatidy::host {
 
@@ -45,10 +46,13 @@ HostFacts HostFacts::compute(Analysis &Unit) {
   for (const bool Roots : {true, false})
     for (const FunctionDecl *Function : Code.functions())
       if (Shared.Functions.isRelevant(Function) &&
-          isRoot(Function, Code) == Roots &&
-          !Interpreter(Shared, Roots).analyse(Function)) {
-        Unit.giveUpOn(Function);
-        IsComplete = false;
+          isRoot(Function, Code) == Roots) {
+        const llvm::TimeTraceScope Timed("HostFunction",
+                                         Function->getNameAsString());
+        if (!Interpreter(Shared, Roots).analyse(Function)) {
+          Unit.giveUpOn(Function);
+          IsComplete = false;
+        }
       }
   Shared.ReleasedHolders.erase(nullptr);
   conclude(Shared, IsComplete);

@@ -75,20 +75,25 @@ static bool isDeviceBuffer(const Path &P, Value Address) {
           Pointee->Family == api::Family::Pinned);
 }
 
-LaunchValue LaunchRecorder::describe(const Path &P, const Part &Given,
-                                     const Scenario &Case, Launch &Result,
+LaunchValue LaunchRecorder::describe(const Path &P, const LaunchCall &Call,
+                                     const Part &Given, const Scenario &Case,
+                                     Launch &Result,
                                      std::vector<Value> &Buffers) {
   constexpr unsigned AllocationAlignment = 256;
   LaunchValue Described;
   for (const Part &Member : Given.Members)
-    if (LaunchValue Inner = describe(P, Member, Case, Result, Buffers);
-        Inner.Integer || Inner.Buffer || !Inner.Members.empty())
+    if (LaunchValue Inner = describe(P, Call, Member, Case, Result, Buffers);
+        Inner.Integer || Inner.BlockAxis || Inner.Buffer ||
+        !Inner.Members.empty())
       Described.Members.emplace_back(cast<FieldDecl>(Member.Holder),
                                      std::move(Inner));
   if (!Given.Held)
     return Described;
   if (!isDeviceBuffer(P, Given.Held)) {
     Described.Integer = Case.evaluate(Given.Held);
+    for (unsigned Axis = 0; Axis < 3; ++Axis)
+      if (Given.Held == Call.Block[Axis] && !Given.Held->integer())
+        Described.BlockAxis = Axis;
     return Described;
   }
   const Value Root = Given.Held->Root;
@@ -99,9 +104,8 @@ LaunchValue LaunchRecorder::describe(const Path &P, const Part &Given,
     const Resource &State = *P.find(Root);
     Result.Buffers.push_back(
         {dyn_cast<Expr>(Root->object()->Made->Node),
-         Case.evaluateSize(State.Bytes),
-         AllocationAlignment, // A captured launch runs later, perhaps after a
-                              // fill.
+         Case.evaluateSize(State.Bytes), AllocationAlignment,
+         // A captured launch runs later, perhaps after a fill.
          !State.Filled && P.Capturing == Path::Capture::Off,
          State.FilledBytes});
   }
@@ -149,16 +153,19 @@ void LaunchRecorder::record(const Path &P, const LaunchCall &Call) {
       Result.Grid[Axis] = Case.evaluate(Call.Grid[Axis]);
       Result.Block[Axis] = Case.evaluate(Call.Block[Axis]);
     }
+    Result.IsBlockChosen = Call.Block[0] && hasChoice(Call.Block[0]);
     Result.SharedBytes = Case.evaluate(Call.SharedBytes);
     if (!checkLimits(R, Call, Result, !IsClamped) ||
         !R.Unit.Code.definitionOf(Call.Kernel))
       continue;
     std::vector<Value> Buffers;
     for (const Part &Given : Parts)
-      Result.Arguments.push_back(describe(P, Given, Case, Result, Buffers));
+      Result.Arguments.push_back(
+          describe(P, Call, Given, Case, Result, Buffers));
     for (const auto &[Unknown, Number] : Case.Trials)
-      if (std::string Name = nameOfValue(Unknown); !Name.empty())
-        Result.Trials.emplace_back(std::move(Name), Number);
+      if (std::pair Trial(nameOfValue(Unknown), Number);
+          !Trial.first.empty() && !llvm::is_contained(Result.Trials, Trial))
+        Result.Trials.push_back(std::move(Trial));
     std::vector<Launch> &List =
         R.IsRoot ? R.Facts.Launches : R.Unit.UnrootedLaunches;
     for (auto [Index, Buffer] : llvm::enumerate(Buffers))

@@ -51,8 +51,9 @@ private:
   Part takeApart(const Path &P, const LaunchCall &Call, const ValueDecl *Holder,
                  Value V, unsigned &Budget);
   std::vector<Part> takeApart(const Path &P, const LaunchCall &Call);
-  LaunchValue describe(const Path &P, const Part &Given, const Scenario &Case,
-                       Launch &Result, std::vector<Value> &Buffers);
+  LaunchValue describe(const Path &P, const LaunchCall &Call, const Part &Given,
+                       const Scenario &Case, Launch &Result,
+                       std::vector<Value> &Buffers);
 
   Run &R;
   Memory &Mem;

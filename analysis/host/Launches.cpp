@@ -14,6 +14,7 @@ static void addToKey(Key &Result, const LaunchValue &Given) {
   addToKey(Result, Given.Integer);
   addToKey(Result, Given.Offset);
   Result.push_back(Given.Buffer.value_or(-1));
+  Result.push_back(Given.BlockAxis.value_or(-1));
   Result.push_back(static_cast<int64_t>(Given.Members.size()));
   for (const auto &[Field, Member] : Given.Members) {
     Result.push_back(Field->getFieldIndex());

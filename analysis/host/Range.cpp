@@ -41,6 +41,20 @@ Range Range::operator&(const Range &Other) const {
   return Result;
 }
 
+Range Range::operator|(const Range &Other) const {
+  Range Result(1, 0);
+  const Interval *A = Parts.begin(), *B = Other.Parts.begin();
+  while (A != Parts.end() || B != Other.Parts.end()) {
+    const auto [Low, High] =
+        *(B == Other.Parts.end() || (A != Parts.end() && *A < *B) ? A : B)++;
+    if (!Result.empty() && (Low <= Result.high() || Low - 1 == Result.high()))
+      Result.Parts.back().second = std::max(Result.high(), High);
+    else
+      Result.Parts.emplace_back(Low, High);
+  }
+  return Result;
+}
+
 Range Range::scaled(int64_t Factor, const Range &Added) const {
   Range Result(1, 0);
   if (Added.empty())

@@ -37,7 +37,7 @@ public:
 
   Range operator~() const;
   Range operator&(const Range &Other) const;
-  Range operator|(const Range &Other) const { return ~(~*this & ~Other); }
+  Range operator|(const Range &Other) const;
   bool operator==(const Range &Other) const { return Parts == Other.Parts; }
 
   /// A range that holds `x * Factor + y` for each x of this and y of \p Added.

@@ -163,6 +163,14 @@ struct Unknowns {
     for (const Value Passed : UnknownsIn(Request.Others))
       if (InSizes.contains(Passed))
         Lengths.insert(Passed);
+    // What a size is divided by is no length. If the kernel is not told of it,
+    // it has its own copy of that number, such as the width of a warp.
+    forEachLive(Request.Sizes, Known, [&](Value Part) {
+      if (Part->is(Operator::Divide))
+        for (const Value Divisor : UnknownsIn((*Part)[1]))
+          if (!llvm::is_contained(Request.Others, Divisor))
+            Lengths.remove(Divisor);
+    });
     // Only a grid that is rounded up shows that ragged lengths are expected.
     forEachLive(Request.Grid, Known, [&](Value Part) {
       if (const auto Division = asRoundedUp(Part))

@@ -5,6 +5,7 @@
 #include "driver/lint/Parse.h"
 #include "driver/lint/Precompiled.h"
 #include "driver/project/Options.h"
+#include "llvm/Support/TimeProfiler.h"
 
 namespace cudatidy::lint {
 namespace {
@@ -122,6 +123,7 @@ static project::Job jobFor(const std::string &Alone, project::Job Job) {
 Outcome analyse(const project::Job &Job, const tidy::ClangTidyOptions &Options,
                 Shortcuts Allowed, const cache::Store &Cache,
                 cache::Snapshot &Now) {
+  const llvm::TimeTraceScope Timed("File", Job.File);
   const auto Files =
       llvm::makeIntrusiveRefCnt<cache::Recorder>(Now.files(), Cache.folder());
   Workplace Place{Cache, Now, *Files};

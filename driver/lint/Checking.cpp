@@ -7,6 +7,7 @@
 #include "driver/lint/Places.h"
 #include "driver/nvcc/Tree.h"
 #include "clang/Frontend/CompilerInstance.h"
+#include "llvm/Support/TimeProfiler.h"
 
 using namespace clang::tidy;
 
@@ -61,6 +62,7 @@ static Finding findingOf(const ClangTidyError &Error, SourceManager &Sources) {
 }
 
 std::shared_ptr<Analysis> Checking::run(ASTContext &AST, Result &Out) {
+  const llvm::TimeTraceScope Timed("Checks");
   // Each check matches only the translation unit, so nothing needs traversing.
   ast_matchers::MatchFinder Finder;
   for (const auto &Check : Checks)

@@ -11,6 +11,7 @@
 #include "clang/Lex/PreprocessorOptions.h"
 #include "clang/Serialization/ASTWriter.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/TimeProfiler.h"
 #include <set>
 
 using namespace clang;
@@ -100,6 +101,7 @@ macrosOf(const llvm::StringMap<unsigned> &Names) {
 
 static Layer build(ArrayRef<std::string> Headers, CompilerInvocation Invocation,
                    StringRef Key, const cache::Store &Cache) {
+  const llvm::TimeTraceScope Timed("Precompile");
   project::explain("precompiling " + (Headers.empty()
                                           ? "the CUDA runtime's headers"
                                           : llvm::join(Headers, ", ")));
@@ -137,6 +139,7 @@ static Layer build(ArrayRef<std::string> Headers, CompilerInvocation Invocation,
 static Layer findOrBuild(ArrayRef<std::string> Headers,
                          const CompilerInvocation &Shared,
                          const cache::Store &Cache, cache::Snapshot &Now) {
+  const llvm::TimeTraceScope Timed("Layer");
   std::vector<std::string> Parts = Shared.getCC1CommandLine();
   llvm::append_range(Parts, Headers);
   const std::string Key = cache::keyOf(Parts);

@@ -5,6 +5,7 @@
 #include "clang/AST/ASTConsumer.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Lex/Preprocessor.h"
+#include "llvm/Support/TimeProfiler.h"
 
 using namespace clang;
 
@@ -183,6 +184,7 @@ private:
 
 Outline skim(const CompilerInvocation &Invocation, bool EnterSystem,
              cache::Recorder &Files) {
+  const llvm::TimeTraceScope Timed("Skim");
   Skim Action(EnterSystem);
   Errors Ignored;
   execute(Invocation, Action, Files, Ignored);

@@ -3,10 +3,12 @@
 #include "driver/lint/Parse.h"
 #include "analysis/Analysis.h"
 #include "driver/lint/Checking.h"
+#include "driver/lint/LateKernels.h"
 #include "driver/lint/SystemBodies.h"
 #include "driver/nvcc/Installation.h"
 #include "driver/nvcc/Tree.h"
 #include "clang/Frontend/CompilerInstance.h"
+#include "llvm/Support/TimeProfiler.h"
 
 namespace cudatidy::lint {
 namespace {
@@ -32,7 +34,12 @@ public:
     return BodySkipper::HandleTopLevelDecl(Group);
   }
 
+  ASTMutationListener *GetASTMutationListener() override {
+    return Asked.Bodies == Skipping::None ? nullptr : &Kernels;
+  }
+
   void HandleTranslationUnit(ASTContext &AST) override {
+    Kernels.instantiateSample(Compiler.getSema());
     Parsed &Out = Asked.Out;
     const SourceManager &Sources = AST.getSourceManager();
     Out.MayHaveLostTemplates = mayHaveLostTemplates();
@@ -55,6 +62,7 @@ public:
 
 private:
   CompilerInstance &Compiler;
+  LateKernels Kernels;
   Checking Checks;
   Request Asked;
 };
@@ -75,6 +83,7 @@ struct Action : ASTFrontendAction {
 Parsed parse(const CompilerInvocation &Invocation, Skipping Bodies,
              const project::Job &Job, const tidy::ClangTidyOptions &Options,
              cache::Recorder &Files) {
+  const llvm::TimeTraceScope Timed("Parse");
   Parsed Out;
   Action Parse({Bodies, Job, Options, Files, Out});
   execute(Invocation, Parse, Files, Out.Problems);

@@ -9,6 +9,7 @@
 #include "driver/project/Ignore.h"
 #include "driver/project/Options.h"
 #include "llvm/Support/Process.h"
+#include "llvm/Support/TimeProfiler.h"
 
 using namespace llvm;
 using clang::tidy::ClangTidyOptions;
@@ -23,6 +24,11 @@ static cl::opt<bool>
 static cl::opt<bool> Precompile("precompile", cl::init(true), cl::Hidden,
                                 cl::desc("Precompile system headers"),
                                 cl::cat(project::optionCategory()));
+
+static cl::opt<std::string> TimeTrace(
+    "time-trace", cl::Hidden, cl::value_desc("folder"),
+    cl::desc("Write a profile of each file there, as -ftime-trace does"),
+    cl::cat(project::optionCategory()));
 
 namespace {
 
@@ -122,8 +128,15 @@ bool Runner::start(const Task &Next) {
 
 void Runner::work(const Task &Next, Shortcuts Allowed) {
   auto Work = [&] {
+    constexpr unsigned LeastMicroseconds = 20;
+    if (!TimeTrace.empty())
+      timeTraceProfilerInitialize(LeastMicroseconds, Next.Job.File);
     std::string Bytes =
         cache::toBytes(analyse(Next.Job, Next.Options, Allowed, Cache, Now));
+    if (!TimeTrace.empty())
+      logAllUnhandledErrors(
+          timeTraceProfilerWrite(TimeTrace + "/" + keyOf(Next) + ".json", ""),
+          errs());
     if (Cache.isLasting() && KeepsResults)
       Cache.write(keyOf(Next), Bytes);
     return Bytes;

@@ -30,6 +30,20 @@ __global__ void writeAfterRead(int *out) {
   __syncthreads();
 }
 
+__device__ void put(int *slot) {
+  *slot = 0;
+}
+// NOTES: :[[@LINE-2]]:3: warning: 'flag' is overwritten here
+// NOTES: :[[@LINE+6]]:41: note: thread (1,0,0) reads it here
+// NOTES: :[[@LINE+6]]:3: note: a __syncthreads() here
+// NOTES: :[[@LINE+5]]:3: note: reached from here
+// NOTES: note: seen with
+__global__ void barrierStaysOutOfHelper(int *out) {
+  __shared__ int flag;
+  out[threadIdx.x] = threadIdx.x == 1 ? flag : 0;
+  put(&flag);
+}
+
 // NOTES: :[[@LINE+5]]:3: warning: 'rows[0]' is written here by two threads with different values
 // NOTES: :[[@LINE+4]]:3: note: thread (0,0,0) writes it here too, and thread (0,1,0) may come first or last (write after write)
 // NOTES: note: launched with 32 x 2 threads a block
@@ -209,6 +223,13 @@ __global__ void atomicsAndLocks(const int *keys) {
   }
   guarded += 1;
   atomicExch(&lock, 0);
+}
+
+__global__ void binsOfEachWarp(const int *keys, int *out) {
+  __shared__ int bins[32][64];
+  atomicAdd(&bins[threadIdx.x / 32][keys[threadIdx.x]], 1);
+  // CHECK: :[[@LINE+1]]:22: warning: 'bins[{{.*}}][2]' is read here while another thread may still be writing it
+  out[threadIdx.x] = bins[threadIdx.x / 32][threadIdx.x % 32];
 }
 
 __global__ void barrierInAssembly(int *out) {

@@ -1,0 +1,70 @@
+// RUN: %check %s 'cuda-*-race,cuda-*-barrier,cuda-out-of-bounds,cuda-uninitialized-memory'
+
+// What ties a kernel to its launch must survive a guess or a trial value.
+
+#include <algorithm>
+#include <cooperative_groups.h>
+
+__global__ void toldItsRows(float *out, int rows) {
+  __shared__ float tile[32][32];
+  if (threadIdx.y >= rows)
+    return;
+  tile[threadIdx.y][threadIdx.x] = out[threadIdx.x];
+  __syncthreads();
+  out[threadIdx.y * 32 + threadIdx.x] = tile[0][31 - threadIdx.x];
+}
+void fewRows(float *out, int rows) {
+  if (rows < 8)
+    toldItsRows<<<1, dim3(32, rows)>>>(out, rows);
+}
+
+__global__ void toldItsBlock(float *out, int threads) {
+  extern __shared__ float part[];
+  part[threadIdx.x] = out[threadIdx.x];
+  __syncthreads();
+  for (int half = threads / 2; half > 0; half /= 2)
+    if (threadIdx.x < half)
+      // CHECK: :[[@LINE+1]]:28: warning: 'part[{{.*}}]' is read here while another thread may still be writing it
+      part[threadIdx.x] += part[threadIdx.x + half];
+  if (threadIdx.x == 0)
+    out[0] = part[0];
+}
+void anyBlock(float *out, int threads) { toldItsBlock<<<1, threads, threads * sizeof(float)>>>(out, threads); }
+
+__global__ void oneSlotAWarp(float *out) {
+  extern __shared__ float slots[];
+  if (threadIdx.x % 32 == 0)
+    slots[threadIdx.x / 32] = 1;
+}
+struct Device {
+  int lanes;
+};
+void lanesFromATable(float *out, const Device &device, int n) {
+  const int threads = std::min((n + device.lanes - 1) / device.lanes * device.lanes, 256);
+  oneSlotAWarp<<<1, threads, (threads / device.lanes + 1) * sizeof(float)>>>(out);
+}
+
+template <int Threads> __global__ void sumOfWarps(float *out) {
+  __shared__ float sums[32];
+  if (threadIdx.x % 32 == 0)
+    sums[threadIdx.x / 32] = out[threadIdx.x];
+  __syncthreads();
+  if (threadIdx.x < Threads / 32)
+    out[threadIdx.x] = sums[threadIdx.x];
+}
+bool isWide(int n);
+void chosenTwice(float *out, int n) {
+  const int threads = n > 64 ? 256 : 64;
+  if (isWide(n))
+    sumOfWarps<256><<<1, threads>>>(out);
+  else
+    sumOfWarps<64><<<1, threads>>>(out);
+}
+
+__global__ void rowsThroughAGroup(int *image, int width) {
+  const auto block = cooperative_groups::this_thread_block();
+  const dim3 own = block.thread_index();
+  const int x = block.group_index().x * 16 + own.x, y = block.group_index().y * 16 + own.y;
+  image[y * width + x] = own.x;
+}
+void anyShape(int *image, int width, dim3 grid, dim3 block) { rowsThroughAGroup<<<grid, block>>>(image, width); }
