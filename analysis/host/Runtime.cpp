@@ -132,11 +132,17 @@ void Runtime::release(Path &P, const ApiCall &Call) {
 
 void Runtime::readBuffer(Path &P, const ApiCall &Call, Value Address) {
   const Resource *State = P.find(Address->Root);
+  const bool IsUnfilled = State && !State->Filled && !State->FilledBytes;
+  // If some path has filled it, the others may be ones that no run takes.
+  if (!IsUnfilled) {
+    FilledAt = Call.Time;
+    llvm::erase_if(R.Facts.UnfilledReads, [&](const UnfilledRead &Each) { return Each.Read == Call.At; });
+  }
   if (State && Call.Api.Does == Effect::Copy && Address->object() &&
       Address->object()->Family == Family::Device && !P.Failing &&
       P.Capturing == Path::Capture::Off && P.mayExist(Address->Root)) {
     // Moving bytes between two buffers shows no interest in them.
-    if (!State->Filled && !State->FilledBytes && Spaces.mayInvolveHost(P, Call))
+    if (IsUnfilled && FilledAt != Call.Time && Spaces.mayInvolveHost(P, Call))
       R.report(R.Facts.UnfilledReads, {R.subjectOf(Address), Call.At}, Call.At);
     if (State->OnlyWriter && Address == Address->Root && State->Bytes &&
         State->Bytes == Spaces.bytesOf(Call))

@@ -65,6 +65,8 @@ private:
   Run &R;
   Memory &Mem;
   LaunchRecorder Recorder;
+  /// The time of the last call that read a buffer with contents, on any path.
+  unsigned FilledAt = 0;
 };
 
 } // namespace cudatidy::host

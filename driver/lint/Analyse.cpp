@@ -60,7 +60,7 @@ Parsed Analyser::parseTarget(StringRef Target, CompilerInvocation &Invocation) {
     return Done;
   explain(Target.empty() ? "parsing" : "parsing for " + Target);
   Done = parseWithShortcuts(Invocation = *Plain);
-  if (Done.MayHaveLostTemplates && Bodies == Skipping::All) {
+  if (Done.MayHaveLostTemplates) {
     explain("parsing again, as a library instantiates one of its templates");
     Bodies = Skipping::Needless;
     Done = parseWithShortcuts(Invocation = *Plain);

@@ -40,12 +40,13 @@ public:
     Out.Spelled.insert(Name);
     if (!File || !isSystem(Kind) || !isIn(Part::Users, Loc))
       return;
-    // Most of the cost of each of these, and all that they have in common.
-    if ((Name == "iostream" || Name == "fstream" || Name == "sstream") &&
-        Watched == Part::Users && Included.insert(StreamCore).second)
-      Out.Includes.push_back({StreamCore.str(), ""});
+    for (const Core &Each : Cores)
+      if (Watched == Part::Users && llvm::is_contained(llvm::split(Each.Family, ' '), Name) &&
+          Included.insert(Each.Name).second)
+        Out.Includes.push_back({Each.Name.str()});
     if (Included.insert(Name).second)
       Out.Includes.push_back({Name.str(), File->getName().str()});
+    Out.SystemFiles.insert(File->getName());
   }
 
   void SourceRangeSkipped(SourceRange Range, SourceLocation) override {
@@ -170,9 +171,7 @@ private:
   /// Stands in for the text of each system header with no directive at all.
   std::optional<ArrayRef<Directive>> operator()(FileEntryRef File) override {
     static const Directive End(dependency_directives_scan::pp_eof, {});
-    if (llvm::none_of(Out.Includes, [&](const Outline::Include &Include) {
-          return Include.Path == File.getName();
-        }))
+    if (!Out.SystemFiles.contains(File.getName()))
       return std::nullopt;
     return ArrayRef(End);
   }

@@ -8,8 +8,19 @@
 
 namespace cudatidy::lint {
 
-/// Counts as included just before the first header of C++ streams.
-inline constexpr llvm::StringLiteral StreamCore = "istream";
+/// Most of the cost of each of some headers, and what they have in common. It
+/// counts as included just before the first of them.
+struct Core {
+  llvm::StringLiteral Name, Family;
+};
+inline constexpr Core Cores[] = {
+    {"thrust/device_ptr.h",
+     "thrust/device_vector.h thrust/host_vector.h thrust/execution_policy.h "
+     "thrust/copy.h thrust/for_each.h thrust/reduce.h thrust/scan.h "
+     "thrust/sort.h thrust/transform.h"},
+    {"istream", "iostream fstream sstream"},
+    {"cuda/std/atomic", "cooperative_groups.h cuda/atomic cuda/barrier cuda/pipeline"},
+};
 
 struct Outline {
   struct Include {
@@ -18,6 +29,7 @@ struct Outline {
   };
   /// The system headers that the user's files include, once each, in order.
   std::vector<Include> Includes;
+  llvm::StringSet<> SystemFiles; ///< Their paths.
 
   /// For each macro, how many of Includes had begun when it was first defined
   /// or undefined, and first tested.

@@ -42,7 +42,9 @@ public:
     Kernels.instantiateSample(Compiler.getSema());
     Parsed &Out = Asked.Out;
     const SourceManager &Sources = AST.getSourceManager();
-    Out.MayHaveLostTemplates = mayHaveLostTemplates();
+    Out.MayHaveLostTemplates = Asked.Bodies == Skipping::All && mayHaveLostTemplates();
+    if (Out.MayHaveLostTemplates)
+      return;
     std::vector<Decl *> Users;
     for (Decl *Each : AST.getTranslationUnitDecl()->noload_decls())
       if (!Each->isFromASTFile() &&

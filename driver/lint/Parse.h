@@ -13,6 +13,7 @@ struct Parsed {
   Errors Problems;
   Outline Users;
   std::vector<HiddenCode> Hidden;
+  /// If so, the checks were not run.
   bool MayHaveLostTemplates = false;
 };
 

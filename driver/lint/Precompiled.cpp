@@ -1,6 +1,7 @@
 // Chooses the headers of each layer.
 
 #include "driver/lint/Precompiled.h"
+#include "driver/project/Options.h"
 #include "clang/Lex/HeaderSearchOptions.h"
 #include "llvm/Support/Path.h"
 
@@ -8,13 +9,14 @@ using namespace clang;
 
 namespace cudatidy::lint {
 
-enum class Tier { Streams, Libraries, Standard };
+/// Each core has a layer to itself. The rest follow, the more widely shared first.
+constexpr size_t Libraries = std::size(Cores), Standard = Libraries + 1;
 
-static Tier tierOf(StringRef Name) {
-  if (Name == StreamCore)
-    return Tier::Streams;
-  return Name.find_first_of("./") == StringRef::npos ? Tier::Standard
-                                                     : Tier::Libraries;
+static size_t tierOf(StringRef Name) {
+  for (const auto &[Tier, Each] : llvm::enumerate(Cores))
+    if (Name == Each.Name)
+      return Tier;
+  return Name.find_first_of("./") == StringRef::npos ? Standard : Libraries;
 }
 
 /// The C library's headers are quick to parse, are steered by macros, and come
@@ -88,7 +90,7 @@ bool Precompiled::addLayer(ArrayRef<std::string> Headers) {
 }
 
 void Precompiled::addMovedHeaders() {
-  for (const Tier Next : {Tier::Streams, Tier::Libraries, Tier::Standard}) {
+  for (size_t Next = 0; Next <= Standard; ++Next) {
     std::vector<std::string> Headers;
     for (const std::string &Name : Moved)
       if (tierOf(Name) == Next &&
@@ -97,7 +99,7 @@ void Precompiled::addMovedHeaders() {
           }))
         Headers.push_back(Name);
     // Only the standard promises that order does not matter.
-    if (Next == Tier::Standard)
+    if (Next == Standard)
       llvm::sort(Headers);
     if (!Headers.empty())
       addLayer(Headers);
@@ -124,8 +126,9 @@ static void findMisplaced(const Layer &Moved, const Outline &Users,
     for (const Layer::Macro &Macro : *Theirs)
       if (const auto Touched = Ours->find(Macro.Name);
           Macro.Begun > 0 && Touched != Ours->end() &&
-          Touched->second <= Position[Macro.Begun - 1])
-        Misplaced.insert(Moved.Headers[Macro.Begun - 1]);
+          Touched->second <= Position[Macro.Begun - 1] &&
+          Misplaced.insert(Moved.Headers[Macro.Begun - 1]).second)
+        project::explain(Moved.Headers[Macro.Begun - 1] + " stays in its place, because of " + Macro.Name);
 }
 
 bool Precompiled::takeOutMisplaced(const Outline &Users) {
