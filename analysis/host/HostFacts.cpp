@@ -5,6 +5,8 @@
 
 namespace cudatidy::host {
 
+constexpr size_t StepsPerTemplate = 400000;
+
 /// A lambda belongs to the function around it, and an unused function with
 /// internal linkage in a header to the other files that include it.
 static bool isRoot(const FunctionDecl *Function, const Program &Code) {
@@ -43,16 +45,23 @@ HostFacts HostFacts::compute(Analysis &Unit) {
   Session Shared(Unit);
   const Program &Code = Unit.program();
   bool IsComplete = true;
+  // By place, since all the instances of a template share their steps.
+  llvm::DenseMap<SourceLocation, size_t> Spent;
+  auto Analyse = [&](const FunctionDecl *Function, bool AsRoot) {
+    size_t &Steps = Spent[Function->getLocation()];
+    if (Steps > StepsPerTemplate)
+      return false;
+    const llvm::TimeTraceScope Timed("HostFunction", Function->getNameAsString());
+    Interpreter Paths(Shared, AsRoot);
+    const bool IsFinished = Paths.analyse(Function);
+    Steps += Paths.steps();
+    return IsFinished;
+  };
   for (const bool Roots : {true, false})
     for (const FunctionDecl *Function : Code.functions())
-      if (Shared.Functions.isRelevant(Function) &&
-          isRoot(Function, Code) == Roots) {
-        const llvm::TimeTraceScope Timed("HostFunction",
-                                         Function->getNameAsString());
-        if (!Interpreter(Shared, Roots).analyse(Function)) {
-          Unit.giveUpOn(Function);
-          IsComplete = false;
-        }
+      if (Shared.Functions.isRelevant(Function) && isRoot(Function, Code) == Roots && !Analyse(Function, Roots)) {
+        Unit.giveUpOn(Function);
+        IsComplete = false;
       }
   Shared.ReleasedHolders.erase(nullptr);
   conclude(Shared, IsComplete);

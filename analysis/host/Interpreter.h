@@ -19,6 +19,8 @@ public:
   /// steps.
   bool analyse(const FunctionDecl *Entry);
 
+  size_t steps() const { return R.Steps; }
+
 private:
   /// Paths that have left the normal flow and have not landed yet.
   struct Jump {

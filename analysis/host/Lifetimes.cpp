@@ -53,7 +53,11 @@ bool Lifetimes::use(Path &P, Value V, const Stmt *Node, bool IsRelease) {
   const Site *ReleasedAt = std::exchange(State->ReleasedAt, nullptr);
   State->ReleasedIf = nullptr;
   State->Owner = Ownership::HandedOn;
-  if (R.Unit.Code.isWhole(At->seenWith(ReleasedAt)->Function) || Loop)
+  // A checking macro may make a call again to word its failure.
+  const bool IsRetry = P.Failing && At->Node != ReleasedAt->Node &&
+      R.Unit.Code.writtenAt(placeOf(At->Node)) == R.Unit.Code.writtenAt(placeOf(ReleasedAt->Node)) &&
+      R.Unit.Context.getSourceManager().isMacroArgExpansion(placeOf(At->Node));
+  if (!IsRetry && (R.Unit.Code.isWhole(At->seenWith(ReleasedAt)->Function) || Loop))
     R.report(R.Facts.UsesAfterRelease,
              {R.subjectOf(V), ReleasedAt, At, IsRelease,
               Loop ? Loop->At : nullptr, Pointee ? Pointee->Copied : nullptr},
@@ -151,6 +155,15 @@ SmallVector<Value, 8> Lifetimes::ownedIn(const Paths &All) {
   return Owned.takeVector();
 }
 
+/// Whether an element or a member, on \p P, points into \p Id.
+static bool isStored(const Path &P, Value Id) {
+  return llvm::any_of(P.Memory.all(), [&](const Cell &Each) {
+    return Each.Held->Root == Id && Each.Place != Each.Place->Root;
+  });
+}
+
+// What a loop gives up or stores away on one path, it does on all: a path on
+// which it makes no round is seldom one that the program takes.
 void Lifetimes::settleLoop(Paths &Done, ArrayRef<Value> Owned,
                            unsigned Started) {
   SmallVector<const Object *, 4> GivenUp;
@@ -162,6 +175,10 @@ void Lifetimes::settleLoop(Paths &Done, ArrayRef<Value> Owned,
                        : LastReleased.lookup(Id) > Started;
         }))
       GivenUp.push_back(Id->object());
+    else if (llvm::any_of(Done, [&](const Path &P) { return isStored(P, Id); }))
+      for (Path &P : Done)
+        if (P.find(Id) && !isStored(P, Id))
+          Mem.escape(P, Id);
   auto IsKin = [&](const Object *Each) {
     return llvm::any_of(GivenUp, [&](const Object *Other) {
       return Each->Made == Other->Made ||

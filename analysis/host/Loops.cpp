@@ -30,9 +30,14 @@ void Interpreter::widen(size_t FirstChange, Paths &All) {
         continue;
       if (Each.Step) {
         const Value Ahead = T.multiply(Each.Step, Rounds);
+        // What is known of a sum says nothing of a longer one.
+        const std::optional<int64_t> Now = P.Known.number(Held);
         P.Memory.set(Place, Each.IsPointer ? T.offset(Held, Ahead)
-                                           : T.add(Held, Ahead));
-      } else if (!Held->object() && !P.find(Held) && Held->Is != Kind::Symbol &&
+                                           : T.add(Now ? T.integer(*Now) : Held, Ahead));
+      } else if (Each.IsPointer || Held->object()) {
+        // Buffers that take turns are all filled after some rounds.
+        Cuda.markFilled(P, Held);
+      } else if (!P.find(Held) && Held->Is != Kind::Symbol &&
                  Held->Is != Kind::Initial) {
         // A size or a capacity that has become positive stays so.
         P.Memory.set(Place, P.Known.rangeOf(Held).low() > 0 ? Positive : Any);

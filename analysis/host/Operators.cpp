@@ -21,6 +21,7 @@ Value Interpreter::bounded(Path &P, Value V) {
   if (V->Size <= MaxValueSize)
     return V;
   Cuda.Results.read(P, V);
+  R.unknown()->IsBlurred = true;
   return V->object() ? T.offset(withoutOffset(V), R.unknown()) : R.unknown();
 }
 
@@ -104,8 +105,7 @@ Value Interpreter::combine(Path &P, BinaryOperatorKind Op, Value A, Value B,
 }
 
 void Interpreter::noteChange(Value Place, QualType Type, Value Step) {
-  if (R.RecordsChanges && !Type->isBooleanType() &&
-      (Step || !Type->isPointerType()))
+  if (R.RecordsChanges && !Type->isBooleanType())
     R.Changes.push_back({Place, Step, Type->isPointerType()});
 }
 

@@ -146,7 +146,7 @@ struct Unknowns {
     auto UnknownsIn = [&](ArrayRef<Value> Values) {
       llvm::SmallSetVector<Value, 4> Found;
       forEachLive(Values, Known, [&](Value Part) {
-        if (isUnknown(Part) && !BlockAxes.contains(Part))
+        if (isUnknown(Part) && !Part->IsBlurred && !BlockAxes.contains(Part))
           Found.insert(Part);
       });
       return Found;

@@ -200,12 +200,16 @@ void Interpreter::executeReturn(const ReturnStmt *Return, Paths &All) {
       value(Given, All);
     }
   });
+  const auto *Body = dyn_cast<CompoundStmt>(R.frame().Function->getBody());
+  const bool IsEarly = Body && Return != Body->body_back();
   for (Path &P : All) {
     const Value Returned = P.Stack.back();
     Cuda.Results.read(P, R.depth() == 0 ? Returned : R.Start);
-    // Where main may return 0, that is the way that matters.
+    // Where main may return 0, that is the way that matters. But an early
+    // return of a code that need not be 0 is most likely a failure.
     if (R.frame().Function->isMain())
       P.Doomed = P.Failing || !P.Known.allows(T.negate(Returned)) ||
+                 (IsEarly && P.Known.truth(Returned) != false) ||
                  !P.Known.assume(Returned, false);
   }
   jump(Jump::Return, Return, All);

@@ -63,6 +63,8 @@ enum class Slot : uint8_t {
 struct Term : llvm::FoldingSetNode {
   Kind Is;
   bool HasStatus = false;
+  /// A Symbol that stands for a formula, and so may not take every value.
+  mutable bool IsBlurred = false;
   /// The nodes in it, up to a limit.
   uint16_t Size = 1;
   /// Younger terms have greater ones.

@@ -18,6 +18,7 @@ inline constexpr Core Cores[] = {
      "thrust/device_vector.h thrust/host_vector.h thrust/execution_policy.h "
      "thrust/copy.h thrust/for_each.h thrust/reduce.h thrust/scan.h "
      "thrust/sort.h thrust/transform.h"},
+    {"cub/cub.cuh", ""},
     {"istream", "iostream fstream sstream"},
     {"cuda/std/atomic", "cooperative_groups.h cuda/atomic cuda/barrier cuda/pipeline"},
 };

@@ -271,3 +271,27 @@ char *mayStop(bool help) {
     showHelp();
   return text;
 }
+
+struct Row {
+  float *cells;
+};
+Row *carvedIntoRows(int rows) {
+  Row *all = (Row *)malloc(rows * sizeof(Row));
+  float *cells = (float *)malloc(rows * 8 * sizeof(float));
+  for (int i = 0; i < rows; ++i)
+    all[i].cells = cells + 8 * i;
+  return all;
+}
+
+static int calls;
+static float *kept;
+static void once(int n) {
+  if (calls == 0)
+    kept = (float *)malloc(n);
+  ++calls;
+}
+void allocatesOnFirstCall(int rounds, int n) {
+  for (int round = 0; round < rounds; ++round)
+    for (int i = 0; i < n; ++i)
+      once(n);
+}

@@ -68,3 +68,44 @@ __global__ void rowsThroughAGroup(int *image, int width) {
   image[y * width + x] = own.x;
 }
 void anyShape(int *image, int width, dim3 grid, dim3 block) { rowsThroughAGroup<<<grid, block>>>(image, width); }
+
+__global__ void partners(int *table, int size) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < size && i % 2 == 0)
+    table[i] = table[i ^ 1];
+}
+void roundedToAPowerOfTwo(int size) {
+  --size;
+  size |= size >> 1, size |= size >> 2, size |= size >> 4, size |= size >> 8, size |= size >> 16;
+  ++size;
+  int *table;
+  cudaMalloc(&table, size * sizeof(int));
+  cudaMemset(table, 0, size * sizeof(int));
+  partners<<<(size + 255) / 256, 256>>>(table, size);
+}
+
+__global__ void difference(float *out, const float *now, const float *before) { out[threadIdx.x] = now[threadIdx.x] - before[threadIdx.x]; }
+void buffersTakeTurns(const float *frame, float *out, int frames) {
+  float *a, *b, *c;
+  cudaMalloc(&a, 128), cudaMalloc(&b, 128), cudaMalloc(&c, 128);
+  for (int i = 0; i < frames; ++i) {
+    cudaMemcpy(a, frame, 128, cudaMemcpyHostToDevice);
+    float *spare = c;
+    c = b, b = a, a = spare;
+    if (i >= 2)
+      difference<<<1, 32>>>(out, a, b);
+  }
+}
+
+bool isPaused;
+void refill(float *);
+float *picture;
+static void render() {
+  if (!isPaused)
+    refill(picture);
+}
+void filledOnSomePath(float *host) {
+  cudaMalloc(&picture, 128);
+  render();
+  cudaMemcpy(host, picture, 128, cudaMemcpyDeviceToHost);
+}
