@@ -7,6 +7,17 @@
 namespace cudatidy {
 namespace {
 
+/// How often \p Macro names \p Parameter, other than to make a string of it.
+int evaluationsOf(const IdentifierInfo *Parameter, const MacroInfo *Macro) {
+  int Count = 0;
+  bool IsQuoted = false;
+  for (const Token &Each : Macro->tokens()) {
+    Count += !IsQuoted && Each.getIdentifierInfo() == Parameter;
+    IsQuoted = Each.is(tok::hash);
+  }
+  return Count;
+}
+
 class CallInAssertCheck : public CudaCheck {
 public:
   using CudaCheck::CudaCheck;
@@ -58,7 +69,7 @@ private:
       Outer = preprocessor().getMacroInfo(preprocessor().getIdentifierInfo(
           Lexer::getImmediateMacroName(Name, Sources, Language)));
     }
-    bool HasParameter = false;
+    llvm::SmallDenseMap<const IdentifierInfo *, int> Uses;
     std::optional<Token> Previous;
     int Depth = 0;
     for (auto Next = Lexer::findNextToken(Sources.getSpellingLoc(Name), Sources,
@@ -68,9 +79,8 @@ private:
       Depth += Next->is(tok::l_paren) - Next->is(tok::r_paren);
       if (Depth <= 0)
         break;
-      if (Outer && Next->is(tok::raw_identifier))
-        HasParameter |= Outer->getParameterNum(preprocessor().getIdentifierInfo(
-                            Next->getRawIdentifier())) >= 0;
+      if (Next->is(tok::raw_identifier))
+        ++Uses[preprocessor().getIdentifierInfo(Next->getRawIdentifier())];
       if (Next->is(tok::l_paren) && Previous &&
           Previous->is(tok::raw_identifier) &&
           hasEffects(Previous->getRawIdentifier()))
@@ -81,7 +91,9 @@ private:
                             Previous->getRawIdentifier())));
       Previous = Next;
     }
-    if (HasParameter)
+    if (Outer && llvm::any_of(Outer->params(), [&](const IdentifierInfo *Each) {
+          return Uses.contains(Each) && Uses[Each] >= evaluationsOf(Each, Outer);
+        }))
       search(OuterName, Sources);
   }
 

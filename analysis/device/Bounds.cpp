@@ -85,6 +85,14 @@ bool AccessChecker::isUnprotected(const Access &Made, unsigned Thread) {
          Facts.symbolsOf(Before) == Facts.symbolsOf(When);
 }
 
+/// A missing guard or factor leads a little way out of a buffer. Where trial
+/// values lead far out, they are ones that the program never passes together.
+static bool discreditsTrials(const Region &About, int64_t Offset) {
+  constexpr int64_t WidestElement = 8, LargestBlock = 16 << 10, LargestBuffer = int64_t(1) << 31;
+  return About.IsSizeTrial && (*About.Bytes > LargestBuffer || Offset < -*About.Bytes / 2 ||
+          Offset > *About.Bytes * WidestElement + LargestBlock);
+}
+
 bool AccessChecker::checkBounds(const Access &Made) {
   const Region &About = Log.Regions[Made.Address.Region];
   if (!About.Bytes)
@@ -96,6 +104,8 @@ bool AccessChecker::checkBounds(const Access &Made) {
     const Guard When = Made.Running[Thread];
     if (When == Never || !About.excludes(Made.Address.Terms[Thread], Made.Size))
       continue;
+    if (discreditsTrials(About, Made.Address.Terms[Thread].Number))
+      return Done.insert(Made.Where.At).second;
     if ((std::exchange(IsFirst, false) || When == Always) &&
         isUnprotected(Made, Thread)) {
       Fault &Outside = report(FaultKind::OutOfBounds, Made, Thread);

@@ -34,6 +34,8 @@ private:
     Guards Gone;
     const void *Until;
     bool IsExit;
+    /// Nothing is left for them to do, so for a warp they have exited too.
+    bool IsIdle;
   };
 
   struct Frame {
@@ -89,6 +91,7 @@ private:
   void dispatch(const Stmt *S);
   void executeBlock(const CompoundStmt *Block);
   void repeatFromLabel(ArrayRef<const Stmt *> Done);
+  void executePart(const Stmt *Whole, const Stmt *Part);
   void executeIf(const IfStmt *If);
   void executeSwitch(const SwitchStmt *Switch);
   void executeReturn(const ReturnStmt *Return);

@@ -27,15 +27,22 @@ static bool isRace(const Fault &Found) {
          Found.Kind == FaultKind::GlobalRace;
 }
 
-/// Whether one barrier, or one change of mind about warps, may end both races.
-static bool haveOneCure(const Fault &A, const Fault &B) {
-  const bool InOneRun = A.Under.Function == B.Under.Function &&
+static bool areInOneRun(const Fault &A, const Fault &B) {
+  return A.Under.Function == B.Under.Function &&
                         A.Under.From == B.Under.From &&
                         A.Under.Sample == B.Under.Sample && A.End && B.End;
-  if (InOneRun && A.Begin <= B.End && B.Begin <= A.End)
-    return true;
+}
+
+/// Whether there is one place at which a barrier would end both races.
+static bool overlap(const Fault &A, const Fault &B) {
+  return areInOneRun(A, B) && A.Begin <= B.End && B.Begin <= A.End;
+}
+
+/// Whether two races on one object begin at one barrier, and one change of mind
+/// about warps may end both.
+static bool haveOneCure(const Fault &A, const Fault &B) {
   return placeOf(A.Since) == placeOf(B.Since) &&
-         (!InOneRun || (A.IsWithinWarp && B.IsWithinWarp &&
+         (!areInOneRun(A, B) || (A.IsWithinWarp && B.IsWithinWarp &&
                         A.Kind == FaultKind::SharedRace));
 }
 
@@ -60,14 +67,13 @@ static bool explains(const Fault &Cause, const Fault &Effect) {
   switch (Effect.Kind) {
   case FaultKind::SharedRace:
   case FaultKind::GlobalRace:
-    return SameObject && haveOneCure(Cause, Effect);
+    return overlap(Cause, Effect) || (SameObject && haveOneCure(Cause, Effect));
   case FaultKind::UninitializedRead:
     return SameObject;
   case FaultKind::OutOfBounds:
     // One missing guard lets a thread past the end of all its arrays.
-    return SameObject || (Cause.Main.Thread == Effect.Main.Thread &&
-                          Cause.Main.Block == Effect.Main.Block &&
-                          Cause.Under.From == Effect.Under.From);
+    return SameObject || (Cause.Under.From == Effect.Under.From && Cause.Main.Block == Effect.Main.Block &&
+   (Cause.Main.Thread == Effect.Main.Thread || (Cause.IsSizeTrial && Effect.IsSizeTrial)));
   case FaultKind::AbsentLane:
     return placeOf(Cause.Other.At) == placeOf(Effect.Other.At);
   default:

@@ -62,7 +62,7 @@ void Interpreter::dispatch(const Stmt *S) {
     return execute(isa<LabelStmt>(S) ? cast<LabelStmt>(S)->getSubStmt()
                                      : cast<SwitchCase>(S)->getSubStmt());
   case Stmt::AttributedStmtClass:
-    return execute(cast<AttributedStmt>(S)->getSubStmt());
+    return executePart(S, cast<AttributedStmt>(S)->getSubStmt());
   case Stmt::GCCAsmStmtClass:
     return executeAssembly(cast<GCCAsmStmt>(S));
   default:
@@ -72,7 +72,7 @@ void Interpreter::dispatch(const Stmt *S) {
 
 void Interpreter::executeBlock(const CompoundStmt *Block) {
   const ArrayRef<const Stmt *> Body(Block->body_begin(), Block->body_end());
-  const bool IsLast = Current->IsLast && Block == Current->Function->getBody();
+  const bool IsLast = Block == LastStatement || (Current->IsLast && Block == Current->Function->getBody());
   for (const auto &[Index, Child] : llvm::enumerate(Body)) {
     if (Now.isAlive() && Now.Running.isUniform())
       Log.Meetings.emplace_back(here(Child), Log.Accesses.size());
@@ -106,14 +106,20 @@ void Interpreter::repeatFromLabel(ArrayRef<const Stmt *> Done) {
   arrive(After);
 }
 
+/// Executes \p Part, with which \p Whole ends.
+void Interpreter::executePart(const Stmt *Whole, const Stmt *Part) {
+  const llvm::SaveAndRestore Inside(LastStatement, Whole == LastStatement ? Part : LastStatement);
+  execute(Part);
+}
+
 void Interpreter::executeIf(const IfStmt *If) {
   execute(If->getInit());
   execute(If->getConditionVariableDeclStmt());
   if (If->isConsteval())
     return execute(If->isNegatedConsteval() ? If->getThen() : If->getElse());
   branch(
-      test(If->getCond()), If, [&] { execute(If->getThen()); },
-      [&] { execute(If->getElse()); });
+      test(If->getCond()), If, [&] { executePart(If, If->getThen()); },
+      [&] { executePart(If, If->getElse()); });
 }
 
 void Interpreter::executeSwitch(const SwitchStmt *Switch) {
@@ -197,11 +203,13 @@ void Interpreter::branch(const Condition &Test, const Stmt *At,
   if (Yes == Never || No == Never)
     return No == Never ? Then() : Else();
 
+  const auto *If = dyn_cast<IfStmt>(At);
+  const bool LeavesIdle = If && If == LastStatement && !If->getElse();
   auto RunArm = [&](llvm::function_ref<void()> Arm, const Guards &Taking,
                     const Guards &Others) {
     Now.Running = Taking;
     if (!Test.Holds.isUniform())
-      Partings.push_back({here(At), Others, &Test, false});
+      Partings.push_back({here(At), Others, &Test, false, LeavesIdle});
     Arm();
     llvm::erase_if(Partings,
                    [&](const Parting &P) { return P.Until == &Test; });
@@ -226,7 +234,8 @@ void Interpreter::jumpIf(const Guards &Test, Target &To, const Stmt *At) {
     return;
   if (!Gone.isUniform())
     Partings.push_back({here(To.Owner ? To.Owner : At), Gone, &To,
-                        &To == &Current->Returned && Current->IsLast});
+                        &To == &Current->Returned && Current->IsLast,
+ &To == Current->Break && At == LastStatement});
   Flow Leaving = Now;
   Leaving.Running = Gone;
   Leaving.keep(To.Locals);

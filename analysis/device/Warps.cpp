@@ -75,7 +75,7 @@ void Interpreter::checkMask(const WarpCall &Call) {
     return IsTwin;
   });
   for (const Parting &Left : Partings)
-    for (unsigned Begin = 0; Begin < Threads && !Left.IsExit &&
+    for (unsigned Begin = 0; Begin < Threads && !Left.IsExit && !Left.IsIdle &&
                              isNew(FaultKind::AbsentLane, Call.At);
          Begin += WarpSize) {
       const auto Pair =

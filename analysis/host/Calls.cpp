@@ -189,15 +189,36 @@ void Interpreter::exitProgram(const ApiCall &Exit, Path &P) {
   Cuda.end(P, Exit.At->Node, true, false);
 }
 
+/// A checking macro may name its argument again to word a failure. Gives the
+/// status of the first call if \p At is such a second one, else null.
+static Value earlierStatus(Run &R, const Site *At, Value Result) {
+  const SourceManager &Sources = R.Unit.Context.getSourceManager();
+  const SourceLocation Loc = placeOf(At->Node);
+  if (Result->Is != Kind::Status || !Sources.isMacroArgExpansion(Loc))
+    return nullptr;
+  const auto [First, Status] = R.MacroArgument;
+  if (First && First->Node != At->Node && First->Function == At->Function &&
+      Sources.getFileLoc(placeOf(First->Node)) == Sources.getFileLoc(Loc))
+    return Status;
+  R.MacroArgument = {At, Result};
+  return nullptr;
+}
+
 void Interpreter::invokeApi(const Call &Made, const api::Function &Api,
                             Paths &All) {
   ApiCall Called{Api,          Made.Callee, R.here(Made.Node),
                  Made.Written, {},          R.now()};
+  Called.IsOnlyPath = All.size() == 1;
   const Runtime::Outcome Outcome = Cuda.prepare(Called);
+  const Value Earlier = earlierStatus(R, Called.At, Outcome.Result);
   for (Path &P : All) {
     Called.Arguments = P.pop(Made.Count);
     if (Made.HasObject)
       P.pop();
+    if (Earlier && P.Known.truth(Earlier) == true) {
+      P.push(Earlier);
+      continue;
+    }
     if (Api.Does == api::Effect::Exit) {
       exitProgram(Called, P);
       continue;

@@ -44,9 +44,10 @@ static std::optional<BadLaunch> checkShape(const LaunchCall &Call,
   for (unsigned Axis = 0; Axis < 3; ++Axis) {
     const int64_t Blocks = exact(Numbers.Grid[Axis]).value_or(1);
     const int64_t Along = exact(Numbers.Block[Axis]).value_or(1);
-    // A length that a branch has shown to be 0 is one that nobody passes.
-    if ((Blocks < 1 && !Call.Grid[Axis]->integer()) ||
-        (Along < 1 && !Call.Block[Axis]->integer()))
+    // A length that a branch has shown to be 0, or that is 0 on only some paths,
+    // is one that nobody passes.
+    if ((Blocks < 1 && !(Call.IsOnlyPath && Call.Grid[Axis]->integer())) ||
+        (Along < 1 && !(Call.IsOnlyPath && Call.Block[Axis]->integer())))
       return std::nullopt;
     if (Blocks < 1 || Blocks > api::MaxGrid[Axis])
       return Found(Fault::GridAxis, Blocks, api::MaxGrid[Axis], Axis);

@@ -53,11 +53,7 @@ bool Lifetimes::use(Path &P, Value V, const Stmt *Node, bool IsRelease) {
   const Site *ReleasedAt = std::exchange(State->ReleasedAt, nullptr);
   State->ReleasedIf = nullptr;
   State->Owner = Ownership::HandedOn;
-  // A checking macro may make a call again to word its failure.
-  const bool IsRetry = P.Failing && At->Node != ReleasedAt->Node &&
-      R.Unit.Code.writtenAt(placeOf(At->Node)) == R.Unit.Code.writtenAt(placeOf(ReleasedAt->Node)) &&
-      R.Unit.Context.getSourceManager().isMacroArgExpansion(placeOf(At->Node));
-  if (!IsRetry && (R.Unit.Code.isWhole(At->seenWith(ReleasedAt)->Function) || Loop))
+  if (R.Unit.Code.isWhole(At->seenWith(ReleasedAt)->Function) || Loop)
     R.report(R.Facts.UsesAfterRelease,
              {R.subjectOf(V), ReleasedAt, At, IsRelease,
               Loop ? Loop->At : nullptr, Pointee ? Pointee->Copied : nullptr},

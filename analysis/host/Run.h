@@ -116,6 +116,8 @@ struct Run {
   /// The height of the operand stack between the running statements.
   size_t Base = 0;
   llvm::MapVector<const VarDecl *, Value> Globals;
+  /// The last call of the API that a macro was given, and its result.
+  std::pair<const Site *, Value> MacroArgument{};
   unsigned InDestructor = 0;
   /// The time at which an object was last given to a body that was not
   /// followed.
@@ -139,6 +141,7 @@ struct ApiCall {
   SmallVector<Value, 8> Arguments;
   /// The same on every path.
   unsigned Time;
+  bool IsOnlyPath = false;
 
   Value at(std::optional<unsigned> Index) const {
     return Index && *Index < Arguments.size() ? Arguments[*Index] : nullptr;

@@ -82,6 +82,7 @@ void Runtime::launchThroughApi(Path &P, const ApiCall &Call) {
     return Call.Callee->getParamDecl(*Call.Api.argument(Which))->getType();
   };
   LaunchCall Launched{Call.At, Call.Time};
+  Launched.IsOnlyPath = Call.IsOnlyPath;
   Launched.HasStatus = true;
   if (const Value Kernel = Call[Role::Kernel])
     Launched.Kernel = dyn_cast_or_null<FunctionDecl>(Kernel->declaration());

@@ -182,7 +182,7 @@ CompileCommand Inference::complete(StringRef File, CompileCommand Command) {
 CompileCommand plainCommand(StringRef File) {
   const StringRef Folder = sys::path::parent_path(File);
   CompileCommand Command(Folder, File, {"nvcc"}, "");
-  append_range(Command.CommandLine, makefileMacros(Folder));
+  append_range(Command.CommandLine, makefileFlags(Folder));
   return Command;
 }
 

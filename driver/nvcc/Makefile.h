@@ -9,7 +9,7 @@
 
 namespace cudatidy::nvcc {
 
-/// The `-D` arguments from the nearest Makefile in or above \p Folder.
-std::vector<std::string> makefileMacros(llvm::StringRef Folder);
+/// The `-D` and `-I` arguments from the nearest Makefile in or above \p Folder.
+std::vector<std::string> makefileFlags(llvm::StringRef Folder);
 
 } // namespace cudatidy::nvcc

@@ -62,3 +62,16 @@ void right(int *out, int n, int threads) {
     if (blocks > 0)
       step<<<blocks, 32>>>();
 }
+
+__global__ void perItem(float *) {}
+bool more();
+void countedFirst() {
+  float *items = nullptr;
+  int count = 0;
+  if (more()) {
+    items = (float *)malloc(8);
+    count = 2;
+  }
+  perItem<<<count, 32>>>(nullptr);
+  free(items);
+}

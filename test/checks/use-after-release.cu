@@ -115,10 +115,3 @@ void stillShared() {
   first.reset();
   OK(cudaMemset(raw, 0, 8));
 }
-
-#define NAMES_IT_TWICE(call)                                                   \
-  if (call != cudaSuccess) {                                                   \
-    puts(cudaGetErrorString(call));                                            \
-    exit(1);                                                                   \
-  }
-void secondCallOnlyWordsTheFailure(int *data) { NAMES_IT_TWICE(cudaFree(data)) }

@@ -43,6 +43,20 @@ __global__ void valueNotUsed(int *data) {
     data[threadIdx.x] = next;
 }
 
+__global__ void othersAreDone(int *data, int n) {
+  const int v = data[threadIdx.x];
+  if (threadIdx.x / 2 < n) {
+    if (threadIdx.x < 16)
+      data[threadIdx.x] = __shfl_xor_sync(~0u, v, 1);
+  }
+}
+
+__global__ void fromLaneThatIsDone(int *data) {
+  const int v = data[threadIdx.x];
+  if (threadIdx.x < 16)
+    data[threadIdx.x] = __shfl_xor_sync(~0u, v, 16); // CHECK: :[[@LINE]]:25: warning: thread ({{.*}}) takes a value from lane 16
+}
+
 __global__ void maskFits(int *data, int n) {
   const bool keep = data[threadIdx.x] > 0;
   const unsigned keepers = __ballot_sync(~0u, keep);

@@ -109,3 +109,23 @@ void filledOnSomePath(float *host) {
   render();
   cudaMemcpy(host, picture, 128, cudaMemcpyDeviceToHost);
 }
+
+__global__ void rowsOfSixteen(float *sums, const float *weights, int columns) {
+  if (threadIdx.x == 0)
+    sums[blockIdx.x * columns] = weights[0];
+}
+void onlyEverSixteenColumns(int rows, int columns) {
+  float *sums, *weights;
+  cudaMalloc(&sums, rows * sizeof(float));
+  cudaMalloc(&weights, columns * sizeof(float));
+  cudaMemset(weights, 0, columns * sizeof(float));
+  rowsOfSixteen<<<rows / 16, 16>>>(sums, weights, columns);
+}
+
+__global__ void oneBarrierForBoth(float *out) {
+  __shared__ float low, high;
+  if (threadIdx.x == 0)
+    low = 0, high = 1;
+  // CHECK: :[[@LINE+1]]:22: warning: 'low' is read here
+  out[threadIdx.x] = low + high;
+}
