@@ -141,6 +141,11 @@ bool Program::areCallersVisible(const FunctionDecl *Definition) const {
          (HasMain || !Definition->isExternallyVisible());
 }
 
+bool Program::mayLackCallers(const FunctionDecl *Definition) const {
+  return Context.getDiagnostics().hasUncompilableErrorOccurred() && !Definition->isMain() &&
+         (HasMain || !Definition->isExternallyVisible());
+}
+
 bool Program::isWhole(const FunctionDecl *Definition) const {
   auto [Entry, IsNew] = Whole.try_emplace(Definition);
   if (IsNew)

@@ -33,6 +33,9 @@ public:
   /// Whether this translation unit holds every use of \p Definition.
   bool areCallersVisible(const FunctionDecl *Definition) const;
 
+  /// Whether it would, but for a use that an error may have taken away.
+  bool mayLackCallers(const FunctionDecl *Definition) const;
+
   /// False if an error or `__CUDA_ARCH__` may hide some of the function's
   /// code. Nothing may then be concluded from what it lacks.
   bool isWhole(const FunctionDecl *Definition) const;

@@ -11,7 +11,8 @@ void walk(const Stmt *Root, llvm::function_ref<bool(const Stmt *)> Visit) {
   SmallVector<const Stmt *, 32> Pending{Root};
   while (!Pending.empty()) {
     const Stmt *Node = Pending.pop_back_val();
-    if (!Node || !Visit(Node))
+    // A template's list in parentheses is left out, as it alone has no type.
+    if (!Node || (!isa<ParenListExpr>(Node) && !Visit(Node)))
       continue;
     const size_t First = Pending.size();
     if (const auto *Lambda = dyn_cast<LambdaExpr>(Node))

@@ -2,6 +2,7 @@
 #include "analysis/Syntax.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Lex/Lexer.h"
+#include "llvm/ADT/StringSet.h"
 
 namespace cudatidy {
 
@@ -46,12 +47,19 @@ static bool lostStatement(const CompoundStmt *Block,
          (End.isFileID() && textBetween(End, End, Context) != "}");
 }
 
-static bool isDamaged(const Stmt *Node, const ASTContext &Context) {
+static bool hasError(const Stmt *Node) {
   if (const auto *E = dyn_cast<Expr>(Node))
     return E->containsErrors();
-  if (const auto *Declarations = dyn_cast<DeclStmt>(Node))
-    return llvm::any_of(Declarations->decls(),
+  const auto *Declarations = dyn_cast<DeclStmt>(Node);
+  return Declarations && llvm::any_of(Declarations->decls(),
                         std::mem_fn(&Decl::isInvalidDecl));
+}
+
+static bool isDamaged(const Stmt *Node, const ASTContext &Context) {
+  if (hasError(Node))
+    return true;
+  if (const auto *Goto = dyn_cast<GotoStmt>(Node))
+    return !Goto->getLabel()->getStmt();
   if (const auto *Empty = dyn_cast<NullStmt>(Node)) {
     const SourceLocation Loc = Empty->getSemiLoc();
     return Loc.isFileID() && textBetween(Loc, Loc, Context) != ";";
@@ -59,6 +67,70 @@ static bool isDamaged(const Stmt *Node, const ASTContext &Context) {
   const auto *Block = dyn_cast<CompoundStmt>(Node);
   return Block && lostStatement(Block, Context);
 }
+
+namespace {
+
+/// Within a macro's arguments or an initializer, what the parser drops leaves no
+/// gap between statements. It does leave names in the text that the tree lacks.
+class Coverage {
+public:
+  explicit Coverage(const FunctionDecl *Pattern)
+      : Context(Pattern->getASTContext()), Sources(Context.getSourceManager()), Body(Pattern->getBody()) {
+    add(Pattern);
+  }
+
+  /// Whether the text has a call or a local variable that the tree lacks.
+  bool lacksName() const {
+    const SourceLocation End = Sources.getExpansionLoc(Body->getEndLoc());
+    std::optional<Token> Last, Next = after(Sources.getExpansionLoc(Body->getBeginLoc()));
+    for (; Next && Next->isNot(tok::eof) && Next->getLocation() < End; Last = std::exchange(Next, after(Next->getLocation())))
+      if (Last && Last->is(tok::raw_identifier) && !Covered.contains(Last->getLocation()) &&
+          !Context.Idents.get(Last->getRawIdentifier()).isKeyword(Context.getLangOpts()) &&
+          (Next->isOneOf(tok::l_paren, tok::lesslessless) || Variables.contains(Last->getRawIdentifier())))
+        return true;
+    return false;
+  }
+
+private:
+  std::optional<Token> after(SourceLocation Loc) const {
+    return Lexer::findNextToken(Loc, Sources, Context.getLangOpts());
+  }
+
+  /// A token in a macro's argument stands for that macro's name too.
+  void cover(SourceLocation Loc) {
+    Covered.insert(Sources.getFileLoc(Loc));
+    Covered.insert(Sources.getExpansionLoc(Loc));
+  }
+
+  void declare(const NamedDecl *Named) {
+    cover(Named->getLocation());
+    if (isa<VarDecl>(Named) && Named->getIdentifier())
+      Variables.insert(Named->getName());
+  }
+
+  void add(const FunctionDecl *Function) {
+    llvm::for_each(Function->parameters(), [&](const NamedDecl *Each) { declare(Each); });
+    walk(Function, [&](const Stmt *Node) {
+      cover(Node->getBeginLoc());
+      cover(Node->getEndLoc());
+      if (const auto *Lambda = dyn_cast<LambdaExpr>(Node))
+        add(Lambda->getCallOperator());
+      if (const auto *Declarations = dyn_cast<DeclStmt>(Node))
+        for (const Decl *Each : Declarations->decls())
+          if (const auto *Named = dyn_cast<NamedDecl>(Each))
+            declare(Named);
+      return true;
+    });
+  }
+
+  const ASTContext &Context;
+  const SourceManager &Sources;
+  const Stmt *Body;
+  llvm::DenseSet<SourceLocation> Covered;
+  llvm::StringSet<> Variables;
+};
+
+} // namespace
 
 bool hidesCode(const FunctionDecl *Definition) {
   const ASTContext &Context = Definition->getASTContext();
@@ -69,12 +141,17 @@ bool hidesCode(const FunctionDecl *Definition) {
     return true;
   // An instantiation lacks the statements that `if constexpr` discards.
   bool Damaged = false;
-  if (Context.getDiagnostics().hasUncompilableErrorOccurred())
-    walk(patternOf(Definition), [&](const Stmt *Node) {
+  if (!Context.getDiagnostics().hasUncompilableErrorOccurred())
+    return false;
+  walk(patternOf(Definition), [&](const Stmt *Node) {
       Damaged = Damaged || isDamaged(Node, Context);
       return !Damaged;
     });
-  return Damaged;
+  walk(Definition, [&](const Stmt *Node) {
+      Damaged = Damaged || hasError(Node);
+      return !Damaged;
+    });
+  return Damaged || (patternOf(Definition)->getBody() && Coverage(patternOf(Definition)).lacksName());
 }
 
 } // namespace cudatidy

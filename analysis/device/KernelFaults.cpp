@@ -98,22 +98,18 @@ KernelFaults KernelFaults::compute(Analysis &Unit) {
 
   KernelFaults Result;
   for (const auto &[Pattern, Instances] : ByTemplate) {
-    const llvm::TimeTraceScope Timed(isKernel(Pattern) ? "Kernel"
-                                                       : "DeviceFunction",
-                                     Pattern->getNameAsString());
     std::vector<Fault> Found;
     uint64_t Steps = 0;
-    uint64_t Most = 0;
     for (const FunctionDecl *Function : Instances) {
-      if (Steps + Most > Examiner::StepsPerKernel) {
+      if (Steps > Examiner::StepsPerKernel) {
         Unit.giveUpOn(Function);
         continue;
       }
+      const llvm::TimeTraceScope Timed(isKernel(Function) ? "Kernel" : "DeviceFunction", Function->getNameAsString());
       Examiner Runs(Reader, Function, Found);
       if (!Runs.examine(LaunchesOf.lookup(Function)))
         Unit.giveUpOn(Function);
       Steps += Runs.steps();
-      Most = std::max(Most, Runs.steps());
     }
     for (const Fault &Effect : Found)
       if (llvm::none_of(Found, [&](const Fault &Cause) {

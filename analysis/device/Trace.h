@@ -30,8 +30,9 @@ struct Region {
   bool MayBeNull = false;
 
   bool excludes(Term Offset, int64_t Size) const {
-    return Bytes && Offset.isKnown() &&
-           (Offset.Number < 0 || Offset.Number > *Bytes - Size);
+    // Addresses in shared memory have 32 bits.
+    const int64_t At = In == Space::Shared ? int32_t(Offset.Number) : Offset.Number;
+    return Bytes && Offset.isKnown() && (At < 0 || At > *Bytes - Size);
   }
 
   /// Spells the part at \p Offset, such as `tile[2][0]`, or gives "".

@@ -77,13 +77,13 @@ void Debts::end(Path &P, bool HasCaller) {
 }
 
 void Debts::finish() {
+  if (R.LacksCode)
+    return;
+  // An error elsewhere may have taken away the caller that pays.
+  const bool MayLackCaller = R.Unit.Code.mayLackCallers(R.Frames.front().Function);
   for (auto &[At, Debt] : Ledger) {
-    bool IsWhole = true;
-    for (const Site *Step = At; Step; Step = Step->Caller)
-      IsWhole &= R.Unit.Code.isWhole(Step->Function);
-    Debt.ReachesEnd &= R.IsRoot;
-    if (IsWhole)
-      R.Facts.Debts.push_back(std::move(Debt));
+    Debt.ReachesEnd &= R.IsRoot && !MayLackCaller;
+    R.Facts.Debts.push_back(std::move(Debt));
   }
 }
 

@@ -30,8 +30,10 @@ void Interpreter::value(const Expr *E, Paths &All) {
 }
 
 void Interpreter::address(const Expr *E, Paths &All) {
-  if (evaluate(E, All) == Form::Address || isAggregate(E->getType()) ||
-      E->getType()->isFunctionType())
+  // In a template as written, a list in parentheses has no type at all.
+  const QualType Type = E->getType();
+  if (evaluate(E, All) == Form::Address || isAggregate(Type) ||
+      (!Type.isNull() && Type->isFunctionType()))
     return;
   const Value Spilled = temporary(E, {});
   for (Path &P : All) {

@@ -179,6 +179,7 @@ void Interpreter::endEntry(const FunctionDecl *Entry, Value This, Paths &All) {
 
 bool Interpreter::analyse(const FunctionDecl *Entry) {
   StepLimit = 2 * EntrySteps;
+  R.LacksCode = !R.Unit.Code.isWhole(Entry);
   walk(Entry, [&](const Stmt *) { return StepLimit += StepsPerNode; });
   const auto *Method = dyn_cast<CXXMethodDecl>(Entry);
   Call Made{Entry->getBody(), Entry, Entry->getNumParams(),

@@ -109,6 +109,7 @@ private:
   void enter(const FunctionDecl *Function, bool IsCertain) {
     if (!Entered.insert(Function).second)
       return;
+    Result.LacksCode |= !Code.isWhole(Function);
     if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Function))
       for (const CXXCtorInitializer *Init : Constructor->inits())
         if (Init->getMember())

@@ -23,6 +23,8 @@ struct KernelUse {
   /// A certain access to dynamic shared memory, or null.
   const Expr *DynamicShared = nullptr;
   bool Prints = false;
+  /// Code that is missing may do anything with any pointer.
+  bool LacksCode = false;
 };
 
 class KernelUses {

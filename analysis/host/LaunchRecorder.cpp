@@ -106,7 +106,7 @@ LaunchValue LaunchRecorder::describe(const Path &P, const LaunchCall &Call,
         {dyn_cast<Expr>(Root->object()->Made->Node),
          Case.evaluateSize(State.Bytes), AllocationAlignment,
          // A captured launch runs later, perhaps after a fill.
-         !State.Filled && P.Capturing == Path::Capture::Off,
+         !State.Filled && !R.LacksCode && P.Capturing == Path::Capture::Off,
          State.FilledBytes});
   }
   return Described;
@@ -155,7 +155,7 @@ void LaunchRecorder::record(const Path &P, const LaunchCall &Call) {
     }
     Result.IsBlockChosen = Call.Block[0] && hasChoice(Call.Block[0]);
     Result.SharedBytes = Case.evaluate(Call.SharedBytes);
-    if (!checkLimits(R, Call, Result, !IsClamped) ||
+    if (!checkLimits(R, Call, Result, !IsClamped && !R.LacksCode) ||
         !R.Unit.Code.definitionOf(Call.Kernel))
       continue;
     std::vector<Value> Buffers;

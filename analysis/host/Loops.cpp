@@ -24,6 +24,7 @@ void Interpreter::widen(size_t FirstChange, Paths &All) {
       Entry->second.Step = nullptr;
   for (const auto &[Place, Each] : Changed) {
     const Value Rounds = T.symbol(0), Any = T.symbol(), Positive = T.symbol(1);
+    Any->IsBlurred = Positive->IsBlurred = true;
     for (Path &P : All) {
       const Value Held = P.Memory.find(Place);
       if (!Held || Held->HasStatus)

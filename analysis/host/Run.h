@@ -104,6 +104,8 @@ struct Run {
   HostFacts &Facts;
   /// The entry's callers are not all visible, so it must pay its own debts.
   const bool IsRoot;
+  /// Some of the entry's code may be missing. That of its callees never is.
+  bool LacksCode = false;
   /// What is running need never run so, and only leaks are looked for.
   bool Quiet = false;
   Terms T;

@@ -132,7 +132,7 @@ void Runtime::release(Path &P, const ApiCall &Call) {
 
 void Runtime::readBuffer(Path &P, const ApiCall &Call, Value Address) {
   const Resource *State = P.find(Address->Root);
-  const bool IsUnfilled = State && !State->Filled && !State->FilledBytes;
+  const bool IsUnfilled = State && !State->Filled && !State->FilledBytes && !R.LacksCode;
   // If some path has filled it, the others may be ones that no run takes.
   if (!IsUnfilled) {
     FilledAt = Call.Time;

@@ -35,6 +35,7 @@ void Runtime::launch(Path &P, LaunchCall Call) {
     const QualType Pointee = Holder->getType()->getPointeeType();
     PointerUse Use = Uses.Pointers.lookup(Holder);
     // A member may be reached in ways that the summary does not follow.
+    Use.Escapes |= Uses.LacksCode;
     Use.Escapes |= isa<FieldDecl>(Holder) && !Pointee.isNull() &&
                    !Pointee.isConstQualified();
     if (!Pointee.isNull())

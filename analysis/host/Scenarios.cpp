@@ -99,7 +99,9 @@ static void decide(ArrayRef<Value> All, const Assumptions &Known,
       Gate = (*Part)[0];
   });
   if (!Gate) {
-    Decided.push_back(Known);
+    // A choice may clash with a fact about a formula that holds it.
+    if (llvm::none_of(Known.facts(), [&](const Assumptions::Fact &Each) { return Known.rangeOf(Each.first).empty(); }))
+      Decided.push_back(Known);
     return;
   }
   for (const bool Holds : {true, false}) {

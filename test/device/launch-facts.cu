@@ -129,3 +129,21 @@ __global__ void oneBarrierForBoth(float *out) {
   // CHECK: :[[@LINE+1]]:22: warning: 'low' is read here
   out[threadIdx.x] = low + high;
 }
+
+__global__ void tilesAfter(float *matrix, int side, int offset) {
+  const int tile = offset + (blockIdx.x + 1) * 16 + threadIdx.x;
+  matrix[tile * side + offset] = matrix[offset * side + tile];
+}
+void smallByDefault(float *matrix, int given) {
+  const int side = given > 0 ? given : 32;
+  for (int offset = 0; offset < side - 16; offset += 16)
+    tilesAfter<<<(side - offset) / 16 - 1, 16>>>(matrix, side, offset);
+}
+
+__global__ void complementAsIndex(int *out) {
+  __shared__ int row[64];
+  row[threadIdx.x] = out[threadIdx.x];
+  __syncthreads();
+  out[threadIdx.x] = (row + 64)[~threadIdx.x];
+}
+void reverse(int *out) { complementAsIndex<<<1, 64>>>(out); }

@@ -6,7 +6,7 @@
 #include <cuda/barrier>
 #include <cuda_fp16.h>
 
-#ifndef __NVCC__
+#if !defined(__NVCC__) || !__CUDACC__
 #error the file expects nvcc
 #endif
 static_assert(__CUDACC_VER_MAJOR__ >= 12, "needs CUDA 12");

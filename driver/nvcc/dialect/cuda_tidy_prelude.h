@@ -22,6 +22,10 @@
 #define __managed__ __attribute__((device, annotate("managed")))
 
 #ifdef __CUDA_TIDY_NVCC__
+// Clang leaves it empty, so that `#if __CUDACC__` would be an error.
+#undef __CUDACC__
+#define __CUDACC__ 1
+
 #include <assert.h>
 #include <ctype.h>
 #include <math.h>
