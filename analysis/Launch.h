@@ -37,6 +37,8 @@ struct LaunchBuffer {
 /// An argument, or one member of it: a number, a pointer or a struct.
 struct LaunchValue {
   MaybeNumber Integer; ///< Also 0 for a null pointer.
+  /// No launch passes a larger number than this.
+  int64_t Most = INT64_MAX;
   /// It is the block's size along this axis, whatever that is.
   std::optional<unsigned> BlockAxis;
   /// An index into Launch::Buffers, and the bytes from that buffer's start.

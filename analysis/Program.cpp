@@ -142,7 +142,8 @@ bool Program::areCallersVisible(const FunctionDecl *Definition) const {
 }
 
 bool Program::mayLackCallers(const FunctionDecl *Definition) const {
-  return Context.getDiagnostics().hasUncompilableErrorOccurred() && !Definition->isMain() &&
+  return Context.getDiagnostics().hasUncompilableErrorOccurred() &&
+         !Definition->isMain() &&
          (HasMain || !Definition->isExternallyVisible());
 }
 

@@ -51,8 +51,8 @@ static bool hasError(const Stmt *Node) {
   if (const auto *E = dyn_cast<Expr>(Node))
     return E->containsErrors();
   const auto *Declarations = dyn_cast<DeclStmt>(Node);
-  return Declarations && llvm::any_of(Declarations->decls(),
-                        std::mem_fn(&Decl::isInvalidDecl));
+  return Declarations &&
+         llvm::any_of(Declarations->decls(), std::mem_fn(&Decl::isInvalidDecl));
 }
 
 static bool isDamaged(const Stmt *Node, const ASTContext &Context) {
@@ -70,23 +70,30 @@ static bool isDamaged(const Stmt *Node, const ASTContext &Context) {
 
 namespace {
 
-/// Within a macro's arguments or an initializer, what the parser drops leaves no
-/// gap between statements. It does leave names in the text that the tree lacks.
+/// Within a macro's arguments or an initializer, what the parser drops leaves
+/// no gap between statements. It does leave names in the text that the tree
+/// lacks.
 class Coverage {
 public:
   explicit Coverage(const FunctionDecl *Pattern)
-      : Context(Pattern->getASTContext()), Sources(Context.getSourceManager()), Body(Pattern->getBody()) {
+      : Context(Pattern->getASTContext()), Sources(Context.getSourceManager()),
+        Body(Pattern->getBody()) {
     add(Pattern);
   }
 
   /// Whether the text has a call or a local variable that the tree lacks.
   bool lacksName() const {
     const SourceLocation End = Sources.getExpansionLoc(Body->getEndLoc());
-    std::optional<Token> Last, Next = after(Sources.getExpansionLoc(Body->getBeginLoc()));
-    for (; Next && Next->isNot(tok::eof) && Next->getLocation() < End; Last = std::exchange(Next, after(Next->getLocation())))
-      if (Last && Last->is(tok::raw_identifier) && !Covered.contains(Last->getLocation()) &&
-          !Context.Idents.get(Last->getRawIdentifier()).isKeyword(Context.getLangOpts()) &&
-          (Next->isOneOf(tok::l_paren, tok::lesslessless) || Variables.contains(Last->getRawIdentifier())))
+    std::optional<Token> Last,
+        Next = after(Sources.getExpansionLoc(Body->getBeginLoc()));
+    for (; Next && Next->isNot(tok::eof) && Next->getLocation() < End;
+         Last = std::exchange(Next, after(Next->getLocation())))
+      if (Last && Last->is(tok::raw_identifier) &&
+          !Covered.contains(Last->getLocation()) &&
+          !Context.Idents.get(Last->getRawIdentifier())
+               .isKeyword(Context.getLangOpts()) &&
+          (Next->isOneOf(tok::l_paren, tok::lesslessless) ||
+           Variables.contains(Last->getRawIdentifier())))
         return true;
     return false;
   }
@@ -109,7 +116,8 @@ private:
   }
 
   void add(const FunctionDecl *Function) {
-    llvm::for_each(Function->parameters(), [&](const NamedDecl *Each) { declare(Each); });
+    llvm::for_each(Function->parameters(),
+                   [&](const NamedDecl *Each) { declare(Each); });
     walk(Function, [&](const Stmt *Node) {
       cover(Node->getBeginLoc());
       cover(Node->getEndLoc());
@@ -144,14 +152,15 @@ bool hidesCode(const FunctionDecl *Definition) {
   if (!Context.getDiagnostics().hasUncompilableErrorOccurred())
     return false;
   walk(patternOf(Definition), [&](const Stmt *Node) {
-      Damaged = Damaged || isDamaged(Node, Context);
-      return !Damaged;
-    });
+    Damaged = Damaged || isDamaged(Node, Context);
+    return !Damaged;
+  });
   walk(Definition, [&](const Stmt *Node) {
-      Damaged = Damaged || hasError(Node);
-      return !Damaged;
-    });
-  return Damaged || (patternOf(Definition)->getBody() && Coverage(patternOf(Definition)).lacksName());
+    Damaged = Damaged || hasError(Node);
+    return !Damaged;
+  });
+  return Damaged || (patternOf(Definition)->getBody() &&
+                     Coverage(patternOf(Definition)).lacksName());
 }
 
 } // namespace cudatidy

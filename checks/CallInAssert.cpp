@@ -92,7 +92,8 @@ private:
       Previous = Next;
     }
     if (Outer && llvm::any_of(Outer->params(), [&](const IdentifierInfo *Each) {
-          return Uses.contains(Each) && Uses[Each] >= evaluationsOf(Each, Outer);
+          return Uses.contains(Each) &&
+                 Uses[Each] >= evaluationsOf(Each, Outer);
         }))
       search(OuterName, Sources);
   }

@@ -143,7 +143,9 @@ void Interpreter::bindParameter(const ParmVarDecl *Parameter,
     poke(Address, Type, asPointer(Unknown, Parameter));
   else if (Given.Sample && Type->isIntegerType() && !Type->isEnumeralType() &&
            sizeOf(Context, Type) > 1)
-    poke(Address, Type, Value::known(*Given.Sample));
+    poke(Address, Type,
+         Value::known(
+             std::min(*Given.Sample, Passed ? Passed->Most : INT64_MAX)));
   else
     poke(Address, Type, Unknown);
   if (Passed)

@@ -28,9 +28,8 @@ static bool isRace(const Fault &Found) {
 }
 
 static bool areInOneRun(const Fault &A, const Fault &B) {
-  return A.Under.Function == B.Under.Function &&
-                        A.Under.From == B.Under.From &&
-                        A.Under.Sample == B.Under.Sample && A.End && B.End;
+  return A.Under.Function == B.Under.Function && A.Under.From == B.Under.From &&
+         A.Under.Sample == B.Under.Sample && A.End && B.End;
 }
 
 /// Whether there is one place at which a barrier would end both races.
@@ -43,7 +42,7 @@ static bool overlap(const Fault &A, const Fault &B) {
 static bool haveOneCure(const Fault &A, const Fault &B) {
   return placeOf(A.Since) == placeOf(B.Since) &&
          (!areInOneRun(A, B) || (A.IsWithinWarp && B.IsWithinWarp &&
-                        A.Kind == FaultKind::SharedRace));
+                                 A.Kind == FaultKind::SharedRace));
 }
 
 /// Whether \p Cause accounts for \p Effect. Places are compared, not nodes,
@@ -72,8 +71,10 @@ static bool explains(const Fault &Cause, const Fault &Effect) {
     return SameObject;
   case FaultKind::OutOfBounds:
     // One missing guard lets a thread past the end of all its arrays.
-    return SameObject || (Cause.Under.From == Effect.Under.From && Cause.Main.Block == Effect.Main.Block &&
-   (Cause.Main.Thread == Effect.Main.Thread || (Cause.IsSizeTrial && Effect.IsSizeTrial)));
+    return SameObject || (Cause.Under.From == Effect.Under.From &&
+                          Cause.Main.Block == Effect.Main.Block &&
+                          (Cause.Main.Thread == Effect.Main.Thread ||
+                           (Cause.IsSizeTrial && Effect.IsSizeTrial)));
   case FaultKind::AbsentLane:
     return placeOf(Cause.Other.At) == placeOf(Effect.Other.At);
   default:
@@ -105,7 +106,9 @@ KernelFaults KernelFaults::compute(Analysis &Unit) {
         Unit.giveUpOn(Function);
         continue;
       }
-      const llvm::TimeTraceScope Timed(isKernel(Function) ? "Kernel" : "DeviceFunction", Function->getNameAsString());
+      const llvm::TimeTraceScope Timed(isKernel(Function) ? "Kernel"
+                                                          : "DeviceFunction",
+                                       Function->getNameAsString());
       Examiner Runs(Reader, Function, Found);
       if (!Runs.examine(LaunchesOf.lookup(Function)))
         Unit.giveUpOn(Function);

@@ -72,7 +72,9 @@ void Interpreter::dispatch(const Stmt *S) {
 
 void Interpreter::executeBlock(const CompoundStmt *Block) {
   const ArrayRef<const Stmt *> Body(Block->body_begin(), Block->body_end());
-  const bool IsLast = Block == LastStatement || (Current->IsLast && Block == Current->Function->getBody());
+  const bool IsLast =
+      Block == LastStatement ||
+      (Current->IsLast && Block == Current->Function->getBody());
   for (const auto &[Index, Child] : llvm::enumerate(Body)) {
     if (Now.isAlive() && Now.Running.isUniform())
       Log.Meetings.emplace_back(here(Child), Log.Accesses.size());
@@ -108,7 +110,8 @@ void Interpreter::repeatFromLabel(ArrayRef<const Stmt *> Done) {
 
 /// Executes \p Part, with which \p Whole ends.
 void Interpreter::executePart(const Stmt *Whole, const Stmt *Part) {
-  const llvm::SaveAndRestore Inside(LastStatement, Whole == LastStatement ? Part : LastStatement);
+  const llvm::SaveAndRestore Inside(
+      LastStatement, Whole == LastStatement ? Part : LastStatement);
   execute(Part);
 }
 
@@ -235,7 +238,7 @@ void Interpreter::jumpIf(const Guards &Test, Target &To, const Stmt *At) {
   if (!Gone.isUniform())
     Partings.push_back({here(To.Owner ? To.Owner : At), Gone, &To,
                         &To == &Current->Returned && Current->IsLast,
- &To == Current->Break && At == LastStatement});
+                        &To == Current->Break && At == LastStatement});
   Flow Leaving = Now;
   Leaving.Running = Gone;
   Leaving.keep(To.Locals);

@@ -31,7 +31,8 @@ struct Region {
 
   bool excludes(Term Offset, int64_t Size) const {
     // Addresses in shared memory have 32 bits.
-    const int64_t At = In == Space::Shared ? int32_t(Offset.Number) : Offset.Number;
+    const int64_t At =
+        In == Space::Shared ? int32_t(Offset.Number) : Offset.Number;
     return Bytes && Offset.isKnown() && (At < 0 || At > *Bytes - Size);
   }
 

@@ -80,7 +80,8 @@ void Debts::finish() {
   if (R.LacksCode)
     return;
   // An error elsewhere may have taken away the caller that pays.
-  const bool MayLackCaller = R.Unit.Code.mayLackCallers(R.Frames.front().Function);
+  const bool MayLackCaller =
+      R.Unit.Code.mayLackCallers(R.Frames.front().Function);
   for (auto &[At, Debt] : Ledger) {
     Debt.ReachesEnd &= R.IsRoot && !MayLackCaller;
     R.Facts.Debts.push_back(std::move(Debt));

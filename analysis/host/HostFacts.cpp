@@ -51,7 +51,8 @@ HostFacts HostFacts::compute(Analysis &Unit) {
     size_t &Steps = Spent[Function->getLocation()];
     if (Steps > StepsPerTemplate)
       return false;
-    const llvm::TimeTraceScope Timed("HostFunction", Function->getNameAsString());
+    const llvm::TimeTraceScope Timed("HostFunction",
+                                     Function->getNameAsString());
     Interpreter Paths(Shared, AsRoot);
     const bool IsFinished = Paths.analyse(Function);
     Steps += Paths.steps();
@@ -59,7 +60,8 @@ HostFacts HostFacts::compute(Analysis &Unit) {
   };
   for (const bool Roots : {true, false})
     for (const FunctionDecl *Function : Code.functions())
-      if (Shared.Functions.isRelevant(Function) && isRoot(Function, Code) == Roots && !Analyse(Function, Roots)) {
+      if (Shared.Functions.isRelevant(Function) &&
+          isRoot(Function, Code) == Roots && !Analyse(Function, Roots)) {
         Unit.giveUpOn(Function);
         IsComplete = false;
       }

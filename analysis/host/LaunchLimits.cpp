@@ -44,8 +44,8 @@ static std::optional<BadLaunch> checkShape(const LaunchCall &Call,
   for (unsigned Axis = 0; Axis < 3; ++Axis) {
     const int64_t Blocks = exact(Numbers.Grid[Axis]).value_or(1);
     const int64_t Along = exact(Numbers.Block[Axis]).value_or(1);
-    // A length that a branch has shown to be 0, or that is 0 on only some paths,
-    // is one that nobody passes.
+    // A length that a branch has shown to be 0, or that is 0 on only some
+    // paths, is one that nobody passes.
     if ((Blocks < 1 && !(Call.IsOnlyPath && Call.Grid[Axis]->integer())) ||
         (Along < 1 && !(Call.IsOnlyPath && Call.Block[Axis]->integer())))
       return std::nullopt;

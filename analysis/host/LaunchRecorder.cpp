@@ -91,6 +91,8 @@ LaunchValue LaunchRecorder::describe(const Path &P, const LaunchCall &Call,
     return Described;
   if (!isDeviceBuffer(P, Given.Held)) {
     Described.Integer = Case.evaluate(Given.Held);
+    if (const Range Values = Case.Known.rangeOf(Given.Held); !Values.empty())
+      Described.Most = Values.high();
     for (unsigned Axis = 0; Axis < 3; ++Axis)
       if (Given.Held == Call.Block[Axis] && !Given.Held->integer())
         Described.BlockAxis = Axis;

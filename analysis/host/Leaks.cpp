@@ -162,8 +162,8 @@ void Lifetimes::finish() {
         !isWhole(Made, R.Unit.Code) || !isWhole(Found.Lost, R.Unit.Code))
       continue;
     // A callee that never releases it was only given it to use.
-    if (Found.How == Loss::Scope && !Released.contains(Made) &&
-        Found.Lost->seenWith(Made) != Found.Lost) {
+    if (Found.How == Loss::Scope && !isa<CXXThrowExpr>(Found.Lost->Node) &&
+        !Released.contains(Made) && Found.Lost->seenWith(Made) != Found.Lost) {
       Found.Lost = Found.Lost->seenWith(Made);
       Found.How = Loss::Dropped;
     }

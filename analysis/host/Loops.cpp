@@ -33,8 +33,9 @@ void Interpreter::widen(size_t FirstChange, Paths &All) {
         const Value Ahead = T.multiply(Each.Step, Rounds);
         // What is known of a sum says nothing of a longer one.
         const std::optional<int64_t> Now = P.Known.number(Held);
-        P.Memory.set(Place, Each.IsPointer ? T.offset(Held, Ahead)
-                                           : T.add(Now ? T.integer(*Now) : Held, Ahead));
+        P.Memory.set(Place, Each.IsPointer
+                                ? T.offset(Held, Ahead)
+                                : T.add(Now ? T.integer(*Now) : Held, Ahead));
       } else if (Each.IsPointer || Held->object()) {
         // Buffers that take turns are all filled after some rounds.
         Cuda.markFilled(P, Held);

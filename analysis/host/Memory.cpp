@@ -98,7 +98,8 @@ static bool isBetterName(Value Place, unsigned Depth, const Object &Named) {
   const Object *Whole = Place->object(), *Earlier = Named.Holder->object();
   if (!New || !Old)
     return New;
-  if (Whole && Whole->Lives == Storage::Temporary)
+  if (Whole && (Whole->Lives == Storage::Temporary ||
+                (Whole->Lives == Storage::Local && Depth > Named.Depth)))
     return false;
   if (Depth != Named.Depth || isa<FieldDecl>(New) || isa<FieldDecl>(Old))
     return Depth < Named.Depth || (isa<FieldDecl>(New) && !isa<FieldDecl>(Old));

@@ -132,11 +132,14 @@ void Runtime::release(Path &P, const ApiCall &Call) {
 
 void Runtime::readBuffer(Path &P, const ApiCall &Call, Value Address) {
   const Resource *State = P.find(Address->Root);
-  const bool IsUnfilled = State && !State->Filled && !State->FilledBytes && !R.LacksCode;
+  const bool IsUnfilled =
+      State && !State->Filled && !State->FilledBytes && !R.LacksCode;
   // If some path has filled it, the others may be ones that no run takes.
   if (!IsUnfilled) {
     FilledAt = Call.Time;
-    llvm::erase_if(R.Facts.UnfilledReads, [&](const UnfilledRead &Each) { return Each.Read == Call.At; });
+    llvm::erase_if(R.Facts.UnfilledReads, [&](const UnfilledRead &Each) {
+      return Each.Read == Call.At;
+    });
   }
   if (State && Call.Api.Does == Effect::Copy && Address->object() &&
       Address->object()->Family == Family::Device && !P.Failing &&

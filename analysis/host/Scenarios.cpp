@@ -100,7 +100,9 @@ static void decide(ArrayRef<Value> All, const Assumptions &Known,
   });
   if (!Gate) {
     // A choice may clash with a fact about a formula that holds it.
-    if (llvm::none_of(Known.facts(), [&](const Assumptions::Fact &Each) { return Known.rangeOf(Each.first).empty(); }))
+    if (llvm::none_of(Known.facts(), [&](const Assumptions::Fact &Each) {
+          return Known.rangeOf(Each.first).empty();
+        }))
       Decided.push_back(Known);
     return;
   }

@@ -170,7 +170,9 @@ Value Interpreter::resultOfUnseen(Path &P, const Call &Made,
 }
 
 static bool hasFlag(const CXXRecordDecl *Class) {
-  return llvm::any_of(Class->fields(), [](const FieldDecl *Field) { return Field->getType()->isBooleanType(); });
+  return llvm::any_of(Class->fields(), [](const FieldDecl *Field) {
+    return Field->getType()->isBooleanType();
+  });
 }
 
 void Interpreter::invokeUnseen(const Call &Made, Paths &All) {
@@ -191,8 +193,10 @@ void Interpreter::invokeUnseen(const Call &Made, Paths &All) {
       if (!Operands[0]->object() && IsUsers)
         R.Unit.ReleasedHolders.insert(Method->getParent());
       // A flag that is forgotten may be the one that says what the object owns.
-      const bool MayChange = !Method->isConst() || Method->getParent()->isLambda();
-      if (MayChange && IsUsers && isHarmless(Callee, R.Unit) && !hasFlag(Method->getParent()))
+      const bool MayChange =
+          !Method->isConst() || Method->getParent()->isLambda();
+      if (MayChange && IsUsers && isHarmless(Callee, R.Unit) &&
+          !hasFlag(Method->getParent()))
         Mem.overwrite(P, Operands[0]);
       else if (MayChange)
         Mem.surrenderMembers(P, Operands[0]);

@@ -1,6 +1,7 @@
 // Lists the code in false conditions, and asks which targets would show it.
 
 #include "driver/lint/HiddenCode.h"
+#include "analysis/api/Table.h"
 #include "driver/nvcc/RawTokens.h"
 #include "driver/nvcc/Translate.h"
 #include "driver/nvcc/Tree.h"
@@ -12,14 +13,21 @@
 namespace cudatidy::lint {
 namespace {
 
+using Tokens = ArrayRef<nvcc::RawToken>;
+
 /// Tells on which sides the code at a place runs.
 class Sides {
 public:
   Sides(const Program &Code, ArrayRef<std::string> Wanted);
 
   /// Outside all functions, code may matter to any kernel, and to the host if
-  /// \p HasHostCode.
-  void addAt(SourceLocation Loc, bool HasHostCode, HiddenCode &Hidden) const;
+  /// \p HasHostCode. In a function for both sides, the host's arm is mostly
+  /// plain arithmetic, and matters only if it \p UsesApi.
+  void addAt(SourceLocation Loc, bool HasHostCode, bool UsesApi,
+             HiddenCode &Hidden) const;
+
+  /// Whether \p Code allocates, releases, launches or has a status to check.
+  bool usesApi(Tokens Code) const;
 
 private:
   struct Body {
@@ -29,14 +37,16 @@ private:
   };
   void add(const FunctionDecl *Function, bool IsReached);
 
+  ASTContext &Context;
   const SourceManager &Sources;
+  const api::Table Api;
   std::map<SourceLocation, Body> Bodies; ///< Outermost ones, by beginning.
 };
 
 } // namespace
 
 Sides::Sides(const Program &Code, ArrayRef<std::string> Wanted)
-    : Sources(Code.context().getSourceManager()) {
+    : Context(Code.context()), Sources(Context.getSourceManager()) {
   llvm::SetVector<const FunctionDecl *> Reached;
   for (const FunctionDecl *Function : Code.functions()) {
     const SourceLocation Loc = Sources.getExpansionLoc(Function->getLocation());
@@ -78,15 +88,33 @@ void Sides::add(const FunctionDecl *Function, bool IsReached) {
   Entry.Host |= !Device || isMarked<CUDAHostAttr>(Function);
 }
 
-void Sides::addAt(SourceLocation Loc, bool HasHostCode,
+bool Sides::usesApi(Tokens Code) const {
+  auto Matters = [&](const NamedDecl *Named) {
+    const FunctionDecl *Function = Named->getAsFunction();
+    const api::Function *Row = Api.find(Function);
+    return (Row && Row->Resource != api::Family::None) ||
+           (Function && api::statusLibrary(Function->getReturnType()) !=
+                            api::Library::None);
+  };
+  return llvm::any_of(Code, [&](const nvcc::RawToken &Token) {
+    return llvm::is_contained<StringRef>({"new", "delete", "<<<"},
+                                         Token.Text) ||
+           (Token.Kind == tok::raw_identifier &&
+            llvm::any_of(Context.getTranslationUnitDecl()->lookup(
+                             &Context.Idents.get(Token.Text)),
+                         Matters));
+  });
+}
+
+void Sides::addAt(SourceLocation Loc, bool HasHostCode, bool UsesApi,
                   HiddenCode &Hidden) const {
   const auto Entry = std::make_reverse_iterator(Bodies.upper_bound(Loc));
   const bool InBody = Entry != Bodies.rend() && Loc < Entry->second.End;
-  Hidden.RunsOnHost |= InBody ? Entry->second.Host : HasHostCode;
+  Hidden.RunsOnHost |=
+      InBody ? Entry->second.Host && (UsesApi || !Entry->second.Device)
+             : HasHostCode;
   Hidden.RunsOnDevice |= !InBody || Entry->second.Device;
 }
-
-using Tokens = ArrayRef<nvcc::RawToken>;
 
 /// Takes one directive, or all the code up to the next one, off \p Rest.
 static Tokens takeStretch(Tokens &Rest) {
@@ -136,16 +164,17 @@ static bool isOnlyMarks(Tokens Body) {
 static void addSidesOf(Tokens Stretch, SourceLocation Loc, const Sides &Where,
                        const Outline &Seen, HiddenCode &Hidden) {
   if (Stretch.front().Kind != tok::hash)
-    return Where.addAt(Loc, definesHostFunction(Stretch), Hidden);
+    return Where.addAt(Loc, definesHostFunction(Stretch),
+                       Where.usesApi(Stretch), Hidden);
   const StringRef Directive = Stretch.size() > 2 ? Stretch[1].Text : "";
   if (Directive == "include")
-    return Where.addAt(Loc, true, Hidden);
+    return Where.addAt(Loc, true, true, Hidden);
   if (Directive != "define" || isOnlyMarks(Stretch.drop_front(3)))
     return;
   if (const auto Uses = Seen.Expansions.find(Stretch[2].Text);
       Uses != Seen.Expansions.end())
     for (const SourceLocation Use : Uses->second)
-      Where.addAt(Use, false, Hidden);
+      Where.addAt(Use, false, Where.usesApi(Stretch), Hidden);
 }
 
 std::vector<HiddenCode> findHiddenCode(const Program &Code, const Outline &Seen,

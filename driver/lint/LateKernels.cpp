@@ -4,6 +4,7 @@
 #include "driver/lint/LateKernels.h"
 #include "analysis/Instances.h"
 #include "clang/Sema/Sema.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 namespace cudatidy::lint {
 
@@ -21,6 +22,8 @@ void LateKernels::InstantiationRequested(const ValueDecl *Wanted) {
 
 void LateKernels::instantiateSample(Sema &Actions) {
   IsOver = true;
+  // Clang lets go of the file's scope at its end, but declares builtins there.
+  const llvm::SaveAndRestore Reopened(Actions.TUScope, Actions.getCurScope());
   const UserCode Code(Actions.getASTContext());
   for (const FunctionTemplateDecl *Template : Templates)
     if (Code.isUserCode(Template))

@@ -41,7 +41,8 @@ public:
     if (!File || !isSystem(Kind) || !isIn(Part::Users, Loc))
       return;
     for (const Core &Each : Cores)
-      if (Watched == Part::Users && llvm::is_contained(llvm::split(Each.Family, ' '), Name) &&
+      if (Watched == Part::Users &&
+          llvm::is_contained(llvm::split(Each.Family, ' '), Name) &&
           Included.insert(Each.Name).second)
         Out.Includes.push_back({Each.Name.str()});
     if (Included.insert(Name).second)

@@ -20,7 +20,8 @@ inline constexpr Core Cores[] = {
      "thrust/sort.h thrust/transform.h"},
     {"cub/cub.cuh", ""},
     {"istream", "iostream fstream sstream"},
-    {"cuda/std/atomic", "cooperative_groups.h cuda/atomic cuda/barrier cuda/pipeline"},
+    {"cuda/std/atomic",
+     "cooperative_groups.h cuda/atomic cuda/barrier cuda/pipeline"},
 };
 
 struct Outline {

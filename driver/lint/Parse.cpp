@@ -42,7 +42,8 @@ public:
     Kernels.instantiateSample(Compiler.getSema());
     Parsed &Out = Asked.Out;
     const SourceManager &Sources = AST.getSourceManager();
-    Out.MayHaveLostTemplates = Asked.Bodies == Skipping::All && mayHaveLostTemplates();
+    Out.MayHaveLostTemplates =
+        Asked.Bodies == Skipping::All && mayHaveLostTemplates();
     if (Out.MayHaveLostTemplates)
       return;
     std::vector<Decl *> Users;

@@ -9,7 +9,8 @@ using namespace clang;
 
 namespace cudatidy::lint {
 
-/// Each core has a layer to itself. The rest follow, the more widely shared first.
+/// Each core has a layer to itself. The rest follow, the more widely shared
+/// first.
 constexpr size_t Libraries = std::size(Cores), Standard = Libraries + 1;
 
 static size_t tierOf(StringRef Name) {
@@ -128,7 +129,8 @@ static void findMisplaced(const Layer &Moved, const Outline &Users,
           Macro.Begun > 0 && Touched != Ours->end() &&
           Touched->second <= Position[Macro.Begun - 1] &&
           Misplaced.insert(Moved.Headers[Macro.Begun - 1]).second)
-        project::explain(Moved.Headers[Macro.Begun - 1] + " stays in its place, because of " + Macro.Name);
+        project::explain(Moved.Headers[Macro.Begun - 1] +
+                         " stays in its place, because of " + Macro.Name);
 }
 
 bool Precompiled::takeOutMisplaced(const Outline &Users) {

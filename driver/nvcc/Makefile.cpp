@@ -13,8 +13,8 @@ using namespace llvm;
 namespace cudatidy::nvcc {
 
 /// A macro counts if it is among the usual flags whatever the conditions, or if
-/// it is the switch that turns the project's CUDA code on. A folder counts if it
-/// is among the usual flags and exists.
+/// it is the switch that turns the project's CUDA code on. A folder counts if
+/// it is among the usual flags and exists.
 static std::vector<std::string> flagsIn(StringRef Text, StringRef Folder) {
   const Regex Assignment("^(NVCC|CUDA|CU|CXX|CPP|C|COMMON)?_?"
                          "(FLAGS|DEFINES|DEFS|INCLUDES)?[ \t]*[+:?]?=");
@@ -42,7 +42,8 @@ static std::vector<std::string> flagsIn(StringRef Text, StringRef Folder) {
         Flags.emplace_back(Word);
       SmallString<128> Path(Word.substr(2));
       sys::path::make_absolute(Folder, Path);
-      if (Usual && Word.starts_with("-I") && Word.size() > 2 && sys::fs::is_directory(Path))
+      if (Usual && Word.starts_with("-I") && Word.size() > 2 &&
+          sys::fs::is_directory(Path))
         Flags.push_back("-I" + realPath(Path));
     }
   }

@@ -295,3 +295,21 @@ void allocatesOnFirstCall(int rounds, int n) {
     for (int i = 0; i < n; ++i)
       once(n);
 }
+
+static void adopt(std::vector<int *> &all, int *item, bool full) {
+  if (full)
+    throw std::length_error("full");
+  all.push_back(item);
+}
+// CHECK: :[[@LINE+1]]:{{[0-9]+}}: warning: 'item' is not freed when an exception is thrown
+void refused(std::vector<int *> &all, bool full) { adopt(all, new int, full); }
+
+struct View {
+  float *start;
+};
+static void look(float *given) { View view{given}; }
+void keepsItsOwnName() {
+  // CHECK: :[[@LINE+1]]:{{[0-9]+}}: warning: 'cells' is not freed
+  float *cells = new float[8];
+  look(cells);
+}

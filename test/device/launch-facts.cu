@@ -147,3 +147,15 @@ __global__ void complementAsIndex(int *out) {
   out[threadIdx.x] = (row + 64)[~threadIdx.x];
 }
 void reverse(int *out) { complementAsIndex<<<1, 64>>>(out); }
+
+__global__ void lastOfTheWarp(int *out, int k) {
+  __shared__ int best[4 * 32];
+  int *own = best + threadIdx.x / 32 * 32;
+  own[threadIdx.x % 32] = out[threadIdx.x];
+  __syncwarp();
+  out[threadIdx.x] = own[k - 1];
+}
+void fewEnough(int *out, int k) {
+  if (k <= 32)
+    lastOfTheWarp<<<1, 128>>>(out, k);
+}
