@@ -1,4 +1,4 @@
-"""Breaks one statement in each correct program. A finding would rest on what the parser dropped, so there may be none."""
+"""Breaks one statement in each correct program. Any finding would rest on what the parser dropped."""
 
 import argparse
 import random
