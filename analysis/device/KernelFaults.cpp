@@ -66,7 +66,9 @@ static bool explains(const Fault &Cause, const Fault &Effect) {
   switch (Effect.Kind) {
   case FaultKind::SharedRace:
   case FaultKind::GlobalRace:
-    return overlap(Cause, Effect) || (SameObject && haveOneCure(Cause, Effect));
+    if (overlap(Cause, Effect))
+      return SameObject || (Cause.Since == Effect.Since && Cause.IsWithinWarp == Effect.IsWithinWarp);
+    return SameObject && haveOneCure(Cause, Effect);
   case FaultKind::UninitializedRead:
     return SameObject;
   case FaultKind::OutOfBounds:
