@@ -56,8 +56,6 @@ struct Launch {
   /// The calls that lead to Site, innermost first.
   std::vector<const Stmt *> Calls;
   std::array<MaybeNumber, 3> Grid, Block;
-  /// Block is one of several between which the host chooses at run time.
-  bool IsBlockChosen = false;
   MaybeNumber SharedBytes;
   std::vector<LaunchValue> Arguments; ///< One for each parameter.
   std::vector<LaunchBuffer> Buffers;

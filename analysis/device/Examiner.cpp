@@ -95,11 +95,25 @@ void Examiner::confirm(std::vector<Fault> &Faults, const Scenario &Other,
   });
 }
 
+/// Empty unless the block is known and legal.
+static std::optional<Triple> blockOf(const Launch &From, bool UsesTrials) {
+  Triple Block{};
+  for (auto [Size, Given] : llvm::zip(Block, From.Block))
+    if (Given && (UsesTrials || !Given->IsTrial))
+      Size = std::clamp<int64_t>(Given->Value, 0, LargestBlock + 1);
+  if (threadsIn(Block) == 0 || threadsIn(Block) > LargestBlock)
+    return std::nullopt;
+  return Block;
+}
+
 bool Examiner::examine(ArrayRef<const Launch *> Launches) {
   if (Uses.BarrierUnderBranch)
     examineBranches();
+  const bool HasSeveralBlocks = llvm::any_of(Launches, [&](const Launch *From) {
+    return blockOf(*From, false) != blockOf(*Launches.front(), false);
+  });
   for (const Launch *From : Launches)
-    if (!isMeantForAnotherBlock(*From))
+    if (!HasSeveralBlocks || !mayBeMeantForAnother(*From, Reader.program()))
       examineLaunch(*From);
   if (!Examined.empty())
     return IsFinished;
@@ -182,17 +196,6 @@ struct LaunchDigest {
 
 } // namespace
 
-/// Empty unless the block is known and legal.
-static std::optional<Triple> blockOf(const Launch &From, bool UsesTrials) {
-  Triple Block{};
-  for (auto [Size, Given] : llvm::zip(Block, From.Block))
-    if (Given && (UsesTrials || !Given->IsTrial))
-      Size = std::clamp<int64_t>(Given->Value, 0, LargestBlock + 1);
-  if (threadsIn(Block) == 0 || threadsIn(Block) > LargestBlock)
-    return std::nullopt;
-  return Block;
-}
-
 void Examiner::examineLaunch(const Launch &From) {
   const LaunchDigest Digest(From);
   const std::optional<Triple> TrialBlock =
@@ -212,7 +215,8 @@ void Examiner::examineLaunch(const Launch &From) {
       examineGuesses(&From, Believed);
     }
   }
-  if (!TrialBlock)
+  // Threads that do not cooperate can only overrun a buffer, or leave a gap in it.
+  if (!TrialBlock || (!Uses.Barrier && !Uses.WarpOperation && Uses.SharedVariables.empty() && From.Buffers.empty()))
     return;
   Scenario Given = scenario(&From, *TrialBlock, false);
   Given.UsesTrials = true;

@@ -12,7 +12,7 @@ enum class Fit : uint8_t { Fails, Overruns, Doubtful, Good };
 
 class Examiner {
 public:
-  static constexpr uint64_t StepsPerKernel = 2 * StepsPerRun;
+  static constexpr uint64_t StepsPerKernel = StepsPerRun * 3 / 2;
 
   /// Adds the faults of \p Function to \p Found.
   Examiner(Survey &Reader, const FunctionDecl *Function,

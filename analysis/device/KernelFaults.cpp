@@ -7,6 +7,9 @@
 
 namespace cudatidy::device {
 
+/// No more instances are begun after so many.
+constexpr uint64_t StepsPerTemplate = 2 * StepsPerRun;
+
 /// A function that nothing here calls can show only faults of its own.
 static bool isWorthRunning(const FunctionDecl *Function, Survey &Reader) {
   if (isKernel(Function))
@@ -104,7 +107,7 @@ KernelFaults KernelFaults::compute(Analysis &Unit) {
     std::vector<Fault> Found;
     uint64_t Steps = 0;
     for (const FunctionDecl *Function : Instances) {
-      if (Steps > Examiner::StepsPerKernel) {
+      if (Steps > StepsPerTemplate) {
         Unit.giveUpOn(Function);
         continue;
       }

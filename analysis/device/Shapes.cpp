@@ -32,10 +32,13 @@ static SmallVector<unsigned> threadCountsNamedBy(const FunctionDecl *Function) {
 }
 
 // The host often chooses the block in one place and the instance in another, by
-// tests that are not seen to agree.
-bool isMeantForAnotherBlock(const Launch &From) {
+// tests that are not seen to agree. Or it chooses by the device, as the kernel
+// does by its architecture.
+bool mayBeMeantForAnother(const Launch &From, const Program &Code) {
+  if (!Code.isWhole(From.Kernel))
+    return true;
   const SmallVector<unsigned> Counts = threadCountsNamedBy(From.Kernel);
-  return From.IsBlockChosen && From.Block[0] && !Counts.empty() &&
+  return From.Block[0] && !Counts.empty() &&
          From.Block[1] && From.Block[1]->Value == 1 &&
          !llvm::is_contained(Counts, From.Block[0]->Value);
 }

@@ -18,7 +18,7 @@ inline unsigned threadsIn(Triple Shape) {
 std::vector<Triple> likelyShapes(const FunctionDecl *Function,
                                  const Features &Uses, const Launch *From);
 
-/// Whether the kernel's template arguments name other blocks than the launch's.
-bool isMeantForAnotherBlock(const Launch &From);
+/// Whether the kernel may never meet this launch's block, which is one of several.
+bool mayBeMeantForAnother(const Launch &From, const Program &Code);
 
 } // namespace cudatidy::device

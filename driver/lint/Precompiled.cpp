@@ -20,11 +20,14 @@ static size_t tierOf(StringRef Name) {
   return Name.find_first_of("./") == StringRef::npos ? Standard : Libraries;
 }
 
+/// It is meant to be read anew at each include.
+static bool isAssert(StringRef Name) { return Name == "cassert" || Name == "assert.h"; }
+
 /// The C library's headers are quick to parse, are steered by macros, and come
 /// in so many combinations that no two files would share a layer.
 static bool isWorthMoving(const Outline::Include &Include) {
   const StringRef Name = Include.Name, Path = Include.Path;
-  if (Name == "cassert")
+  if (isAssert(Name))
     return false;
   if (!Name.ends_with(".h") || Name.starts_with("cu"))
     return true;
@@ -107,10 +110,23 @@ void Precompiled::addMovedHeaders() {
   }
 }
 
-/// Adds the headers of \p Moved that \p Users does not include, or includes
-/// only after it has touched one of their macros.
-static void findMisplaced(const Layer &Moved, const Outline &Users,
-                          llvm::StringSet<> &Misplaced) {
+namespace {
+
+/// The headers that cannot come before the user's code.
+struct Misplaced {
+  /// The user does not include them, or sets one of their macros first.
+  llvm::StringSet<> Surely;
+  /// The user tests one of their macros first. But it may be one that they only
+  /// got from a header which was left in its place, or was moved behind them.
+  llvm::StringSet<> Perhaps;
+
+  void addFrom(const Layer &Moved, const Outline &Users);
+  bool contains(StringRef Name) const { return Surely.contains(Name) || Perhaps.contains(Name); }
+};
+
+} // namespace
+
+void Misplaced::addFrom(const Layer &Moved, const Outline &Users) {
   std::vector<size_t> Position;
   for (const std::string &Header : Moved.Headers) {
     Position.push_back(llvm::find_if(Users.Includes,
@@ -119,7 +135,7 @@ static void findMisplaced(const Layer &Moved, const Outline &Users,
                                      }) -
                        Users.Includes.begin());
     if (Position.back() == Users.Includes.size())
-      Misplaced.insert(Header);
+      Surely.insert(Header);
   }
   for (const auto &[Theirs, Ours] : {std::pair(&Moved.Defined, &Users.Tested),
                                      {&Moved.Defined, &Users.Defined},
@@ -128,21 +144,31 @@ static void findMisplaced(const Layer &Moved, const Outline &Users,
       if (const auto Touched = Ours->find(Macro.Name);
           Macro.Begun > 0 && Touched != Ours->end() &&
           Touched->second <= Position[Macro.Begun - 1] &&
-          Misplaced.insert(Moved.Headers[Macro.Begun - 1]).second)
-        project::explain(Moved.Headers[Macro.Begun - 1] +
-                         " stays in its place, because of " + Macro.Name);
+          (Ours == &Users.Tested ? Perhaps : Surely).insert(Moved.Headers[Macro.Begun - 1]).second)
+        project::explain(Moved.Headers[Macro.Begun - 1] + " cannot be moved, because of " + Macro.Name);
 }
 
+// Taking headers out one by one could take a build for each, as the next one
+// brings the same macro in. So the second try has them all in the user's order,
+// and the third only those before the first that is misplaced.
 bool Precompiled::takeOutMisplaced(const Outline &Users) {
-  llvm::StringSet<> Misplaced;
+  Misplaced Found;
   for (const Layer &Each : Layers)
-    findMisplaced(Each, Users, Misplaced);
-  if (Misplaced.empty())
+    Found.addFrom(Each, Users);
+  if (Found.Surely.empty() && Found.Perhaps.empty())
     return false;
-  llvm::erase_if(Moved, [&](StringRef Name) { return Misplaced.count(Name); });
+  if (std::exchange(IsInUsersOrder, true)) {
+    Moved.erase(llvm::find_if(Moved, [&](StringRef Name) { return Found.contains(Name); }), Moved.end());
+  } else {
+    Moved.clear();
+    for (const Outline::Include &Include : Users.Includes)
+      if (!Found.Surely.contains(Include.Name) && !isAssert(Include.Name))
+        Moved.push_back(Include.Name);
+  }
   llvm::erase_if(Layers,
                  [](const Layer &Each) { return !Each.Headers.empty(); });
-  addMovedHeaders();
+  if (!Moved.empty())
+    addLayer(Moved);
   return true;
 }
 

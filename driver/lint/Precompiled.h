@@ -41,6 +41,7 @@ private:
   Workplace &Place;
   std::vector<Layer> Layers;
   std::vector<std::string> Moved;
+  bool IsInUsersOrder = false;
 };
 
 } // namespace cudatidy::lint

@@ -159,3 +159,13 @@ void fewEnough(int *out, int k) {
   if (k <= 32)
     lastOfTheWarp<<<1, 128>>>(out, k);
 }
+
+__global__ void rowsByArchitecture(float *out) {
+#if __CUDA_ARCH__ >= 1000
+  __shared__ float tile[8][32];
+#else
+  __shared__ float tile[4][32];
+#endif
+  tile[threadIdx.y][threadIdx.x] = 0;
+}
+void rowsByDevice(float *out, int major) { rowsByArchitecture<<<1, dim3(32, major >= 10 ? 8 : 4)>>>(out); }
