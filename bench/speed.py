@@ -1,7 +1,7 @@
 """Measures cuda-tidy against stock clang-tidy on one project, and prints a table of ratios.
 
-The baseline is clang-tidy with its dropped-status and leak checks, on the exported database. It is slow, so --sample
-runs it on a seeded sample of the files and scales its time to the whole. cuda-tidy always gets the whole project.
+The baseline is clang-tidy with its dropped-status and leak checks, on the exported database. Both tools get the whole
+project and two workers. The rows that start a process for each file take a seeded sample of the files.
 """
 
 import argparse
@@ -14,6 +14,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -52,15 +53,18 @@ class Bench:
         self.tool = [args.build.resolve() / "bin" / "cuda-tidy", *([f"-p={args.p.resolve()}"] if args.p else [])]
         subprocess.run([*self.tool, f"--export-db={scratch}", self.target], cwd=self.folder, check=True)
         self.files = sorted({entry["file"] for entry in json.loads((scratch / "compile_commands.json").read_text())})
-        self.sample = random.Random(0).sample(self.files, min(args.sample or len(self.files), len(self.files)))
+        self.sample = random.Random(0).sample(self.files, min(args.sample, len(self.files)))
         self.scale = len(self.files) / len(self.sample)
 
     def ours(self, *arguments: str | Path, cache: str = "cache") -> Cost:
         return measure([*self.tool, f"--cache-dir={self.scratch / cache}", *arguments], self.folder)
 
-    def stock(self, checks: str, *arguments: str) -> list[Cost]:
-        command = [self.args.clang_tidy, "-p", self.scratch, f"-checks={checks}", *arguments]
-        return [measure([*command, file], self.folder) for file in self.sample]
+    def each(self, command: Sequence[str | Path], files: list[str]) -> list[Cost]:
+        with ThreadPoolExecutor(2) as pool:
+            return list(pool.map(lambda file: measure([*command, file], self.folder), files))
+
+    def stock(self, files: list[str], checks: str, *arguments: str) -> list[Cost]:
+        return self.each([self.args.clang_tidy, "-p", self.scratch, f"-checks={checks}", *arguments], files)
 
     def row(self, name: str, work: str, theirs: float, ours: float, unit: str = "s") -> None:
         if name in self.args.rows:
@@ -69,29 +73,30 @@ class Bench:
     def run(self) -> None:
         print(f"{self.target.name}: {len(self.files)} files, {len(self.sample)} in the sample\n")
         print("| Work | Reference | cuda-tidy | Ratio |\n|---|---|---|---|")
-        baseline = self.stock(BASELINE)
-        whole = cpu(baseline) * self.scale
+        everything = dict(zip(self.files, self.stock(self.files, BASELINE), strict=True))
+        whole, baseline = cpu(everything.values()), [everything[file] for file in self.sample]
         cold = self.ours("-j2", self.target)
         self.row("cold", "Whole project, empty cache", whole, cold.cpu)
         self.row("unchanged", "Whole project, nothing changed", whole, self.ours(self.target).cpu)
         # Other options miss the result cache just as an edit does, and the project's files stay untouched.
         edited = [self.ours("--header-filter=.+", file) for file in self.sample]
         self.row("edited", "One edited file, mean", cpu(baseline) / len(baseline), cpu(edited) / len(edited))
-        peaks = [max(cost.mebibytes for cost in costs) for costs in (baseline, edited)]
-        self.row("memory", "Peak memory on the sample", peaks[0], peaks[1], "MiB")
+        peak = max(cost.mebibytes for cost in everything.values())
+        self.row("memory", "Peak memory of a worker", peak, cold.mebibytes, "MiB")
         self.run_comparisons(cold)
 
     def run_comparisons(self, cold: Cost) -> None:
         if "module" in self.args.rows:
             load = f"--load={self.args.build.resolve() / 'lib' / 'libCudaTidyModule.so'}"
             work = "clang-tidy with one trivial check, and with our module"
-            self.row("module", work, cpu(self.stock(TRIVIAL)), cpu(self.stock("-*,cuda-*", load)))
+            trivial, loaded = self.stock(self.sample, TRIVIAL), self.stock(self.sample, "-*,cuda-*", load)
+            self.row("module", work, cpu(trivial), cpu(loaded))
         if "workers" in self.args.rows:
             one = self.ours("-j1", self.target, cache="another cache")
             self.row("workers", "Wall time of one worker, and of two", one.wall, cold.wall)
         if "cppcheck" in self.args.rows and shutil.which("cppcheck"):
-            costs = [measure(["cppcheck", "--language=c++", file], self.folder) for file in self.sample]
-            self.row("cppcheck", "cppcheck, which reads no library header", cpu(costs) * self.scale, cold.cpu)
+            costs = self.each(["cppcheck", "--language=c++"], self.sample)
+            self.row("cppcheck", "cppcheck, scaled from the sample", cpu(costs) * self.scale, cold.cpu)
 
 
 def main() -> None:
@@ -100,7 +105,7 @@ def main() -> None:
     parser.add_argument("-p", type=Path, help="the folder of its compile database")
     parser.add_argument("--build", type=Path, default=Path(__file__).parent.parent / "build", help="our build folder")
     parser.add_argument("--clang-tidy", default="clang-tidy-22")
-    parser.add_argument("--sample", type=int, help="files for the rows that run file by file (default: all)")
+    parser.add_argument("--sample", type=int, default=16, help="files for the rows that run file by file")
     parser.add_argument("--rows", nargs="+", choices=ROWS, default=ROWS)
     with tempfile.TemporaryDirectory() as scratch:
         Bench(parser.parse_args(), Path(scratch)).run()

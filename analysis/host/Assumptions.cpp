@@ -3,6 +3,8 @@
 
 namespace cudatidy::host {
 
+/// Every branch copies the facts, so their number has a bound.
+constexpr size_t MaxFacts = 256;
 /// How many open facts a path keeps, and how large each may be.
 constexpr size_t MaxOpen = 10;
 constexpr unsigned MaxOpenSize = 128;
@@ -171,6 +173,14 @@ bool Assumptions::narrow(Value V, const Range &Within) {
     At->second = After;
   else
     Facts.emplace(At, V, After);
+  // The oldest unknown that no variable holds is mostly a status long checked.
+  if (Facts.size() > MaxFacts) {
+    const auto Oldest = llvm::find_if(Facts, [&](const Fact &Each) {
+      return Each.first != V && Each.first->Is == Kind::Symbol && !Each.first->Name;
+    });
+    if (Oldest != Facts.end())
+      Facts.erase(Oldest);
+  }
   return true;
 }
 
