@@ -215,8 +215,10 @@ void Examiner::examineLaunch(const Launch &From) {
       examineGuesses(&From, Believed);
     }
   }
-  // Threads that do not cooperate can only overrun a buffer, or leave a gap in it.
-  if (!TrialBlock || (!Uses.Barrier && !Uses.WarpOperation && Uses.SharedVariables.empty() && From.Buffers.empty()))
+  // Threads that do not cooperate can only overrun a buffer, or leave a gap in
+  // it.
+  if (!TrialBlock || (!Uses.Barrier && !Uses.WarpOperation &&
+                      Uses.SharedVariables.empty() && From.Buffers.empty()))
     return;
   Scenario Given = scenario(&From, *TrialBlock, false);
   Given.UsesTrials = true;

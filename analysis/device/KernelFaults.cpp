@@ -70,7 +70,8 @@ static bool explains(const Fault &Cause, const Fault &Effect) {
   case FaultKind::SharedRace:
   case FaultKind::GlobalRace:
     if (overlap(Cause, Effect))
-      return SameObject || (Cause.Since == Effect.Since && Cause.IsWithinWarp == Effect.IsWithinWarp);
+      return SameObject || (Cause.Since == Effect.Since &&
+                            Cause.IsWithinWarp == Effect.IsWithinWarp);
     return SameObject && haveOneCure(Cause, Effect);
   case FaultKind::UninitializedRead:
     return SameObject;

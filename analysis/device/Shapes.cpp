@@ -38,8 +38,8 @@ bool mayBeMeantForAnother(const Launch &From, const Program &Code) {
   if (!Code.isWhole(From.Kernel))
     return true;
   const SmallVector<unsigned> Counts = threadCountsNamedBy(From.Kernel);
-  return From.Block[0] && !Counts.empty() &&
-         From.Block[1] && From.Block[1]->Value == 1 &&
+  return From.Block[0] && !Counts.empty() && From.Block[1] &&
+         From.Block[1]->Value == 1 &&
          !llvm::is_contained(Counts, From.Block[0]->Value);
 }
 

@@ -18,7 +18,8 @@ inline unsigned threadsIn(Triple Shape) {
 std::vector<Triple> likelyShapes(const FunctionDecl *Function,
                                  const Features &Uses, const Launch *From);
 
-/// Whether the kernel may never meet this launch's block, which is one of several.
+/// Whether the kernel may never meet this launch's block, which is one of
+/// several.
 bool mayBeMeantForAnother(const Launch &From, const Program &Code);
 
 } // namespace cudatidy::device

@@ -176,7 +176,8 @@ bool Assumptions::narrow(Value V, const Range &Within) {
   // The oldest unknown that no variable holds is mostly a status long checked.
   if (Facts.size() > MaxFacts) {
     const auto Oldest = llvm::find_if(Facts, [&](const Fact &Each) {
-      return Each.first != V && Each.first->Is == Kind::Symbol && !Each.first->Name;
+      return Each.first != V && Each.first->Is == Kind::Symbol &&
+             !Each.first->Name;
     });
     if (Oldest != Facts.end())
       Facts.erase(Oldest);

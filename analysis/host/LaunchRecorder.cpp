@@ -155,7 +155,7 @@ void LaunchRecorder::record(const Path &P, const LaunchCall &Call) {
       Result.Grid[Axis] = Case.evaluate(Call.Grid[Axis]);
       Result.Block[Axis] = Case.evaluate(Call.Block[Axis]);
     }
-    
+
     Result.SharedBytes = Case.evaluate(Call.SharedBytes);
     if (!checkLimits(R, Call, Result, !IsClamped && !R.LacksCode) ||
         !R.Unit.Code.definitionOf(Call.Kernel))

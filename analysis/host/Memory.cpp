@@ -134,13 +134,25 @@ void Memory::name(Value V, Value Place, const Stmt *Node) {
     Named->Stored = R.here(Node);
 }
 
+/// A flag that is forgotten may be the one that says what its object owns.
+void Memory::disownBeside(Path &P, ArrayRef<Cell> Forgotten) {
+  for (const Cell &Gone : Forgotten)
+    if (const auto *Field =
+            dyn_cast_or_null<FieldDecl>(Gone.Place->declaration());
+        Field && Field->getType()->isBooleanType())
+      for (const Cell &Each : llvm::to_vector(P.Memory.under(Gone.Place->Root)))
+        if (isInObject(Each.Place, (*Gone.Place)[0]) &&
+            holdsLiveResource(P, Each))
+          escape(P, Each.Held);
+}
+
 void Memory::forgetAliases(Path &P, Value Place, Value Array) {
-  P.Memory.take(Place->Root, [&](const Cell &Each) {
+  disownBeside(P, P.Memory.take(Place->Root, [&](const Cell &Each) {
     if (isDefault(Each.Place))
       return Each.Held->Is != Kind::Symbol && isInBuffer(Each.Place, Array);
     return Each.Place != Place && mayAlias(Each.Place, Place) &&
            !holdsLiveResource(P, Each);
-  });
+  }));
   if (defaultFor(P, Array).first->Is != Kind::Symbol)
     P.Memory.set(T.member(Array, Slot::BufferDefault), R.unknown());
 }
@@ -204,9 +216,9 @@ void Memory::overwrite(Path &P, Value Address) {
   if (Address->integer())
     return;
   const Value Start = withoutOffset(Address);
-  P.Memory.take(Start->Root, [&](const Cell &Each) {
+  disownBeside(P, P.Memory.take(Start->Root, [&](const Cell &Each) {
     return isInBuffer(Each.Place, Start) && !holdsLiveResource(P, Each);
-  });
+  }));
   P.Memory.set(T.member(Start, Slot::BufferDefault), R.unknown());
 }
 

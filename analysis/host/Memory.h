@@ -51,6 +51,7 @@ private:
   /// What unwritten places around \p Place hold, and where that was set.
   std::pair<Value, Value> defaultFor(const Path &P, Value Place) const;
   Value constantAt(Value Place) const;
+  void disownBeside(Path &P, ArrayRef<Cell> Forgotten);
   void forgetAliases(Path &P, Value Place, Value Array);
   void name(Value V, Value Place, const Stmt *Node);
   void reset(Path &P, Value Place, Slot Which, Value Default);

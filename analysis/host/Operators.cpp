@@ -105,7 +105,8 @@ Value Interpreter::combine(Path &P, BinaryOperatorKind Op, Value A, Value B,
 }
 
 void Interpreter::noteChange(Value Place, QualType Type, Value Step) {
-  if (R.RecordsChanges && !Type->isBooleanType())
+  if (R.RecordsChanges && !Type->isBooleanType() &&
+      (Step || !Type->isEnumeralType()))
     R.Changes.push_back({Place, Step, Type->isPointerType()});
 }
 

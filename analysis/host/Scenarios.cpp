@@ -202,6 +202,10 @@ static std::optional<Scenario> tryLengths(const ScenarioRequest &Request,
                          : Open.Lengths.size() < 4 ? 1
                                                    : 3;
   for (const int64_t Round : ArrayRef(Rounds).drop_front(Skipped)) {
+    // A block along one axis is meant to have at least a warp.
+    if (Open.BlockAxes.size() == 1 && Round < 32 && Request.Block[1] &&
+        Request.Block[1]->integer() == 1)
+      continue;
     Scenario Tried(Known);
     Tried.HasLengths = !Open.Lengths.empty() || !Open.BlockAxes.empty();
     Tried.GridIsLoose = Open.GridIsLoose;

@@ -160,7 +160,7 @@ Value Statuses::lastError(Path &P, const Site *At, Value Unknown, bool Clears) {
   for (const ToleratedFailure &Each : P.Tolerated)
     if (IsRead && Each.LaterLaunch && P.allows(Each) &&
         P.Known.allows(Each.Status))
-      R.report(R.Facts.StaleErrors, {Each.At, Each.LaterLaunch, At}, Each.At);
+      R.report(R.Facts.StaleErrors, {Each.At, Each.LaterLaunch, At}, At);
   llvm::erase_if(P.Unread, [&](UnreadStatus &Each) {
     const bool IsReadBack = Each.IsRuntime && IsRead;
     fateOf(Each.At).ReadBack |= IsReadBack;

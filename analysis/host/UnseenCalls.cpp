@@ -169,12 +169,6 @@ Value Interpreter::resultOfUnseen(Path &P, const Call &Made,
   return Pure ? Pure : R.unknown();
 }
 
-static bool hasFlag(const CXXRecordDecl *Class) {
-  return llvm::any_of(Class->fields(), [](const FieldDecl *Field) {
-    return Field->getType()->isBooleanType();
-  });
-}
-
 void Interpreter::invokeUnseen(const Call &Made, Paths &All) {
   const FunctionDecl *Callee = Made.Callee;
   const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Callee);
@@ -192,11 +186,9 @@ void Interpreter::invokeUnseen(const Call &Made, Paths &All) {
         Mem.escape(P, Operands[0], Ownership::Lent);
       if (!Operands[0]->object() && IsUsers)
         R.Unit.ReleasedHolders.insert(Method->getParent());
-      // A flag that is forgotten may be the one that says what the object owns.
       const bool MayChange =
           !Method->isConst() || Method->getParent()->isLambda();
-      if (MayChange && IsUsers && isHarmless(Callee, R.Unit) &&
-          !hasFlag(Method->getParent()))
+      if (MayChange && IsUsers && isHarmless(Callee, R.Unit))
         Mem.overwrite(P, Operands[0]);
       else if (MayChange)
         Mem.surrenderMembers(P, Operands[0]);

@@ -21,7 +21,9 @@ static size_t tierOf(StringRef Name) {
 }
 
 /// It is meant to be read anew at each include.
-static bool isAssert(StringRef Name) { return Name == "cassert" || Name == "assert.h"; }
+static bool isAssert(StringRef Name) {
+  return Name == "cassert" || Name == "assert.h";
+}
 
 /// The C library's headers are quick to parse, are steered by macros, and come
 /// in so many combinations that no two files would share a layer.
@@ -121,7 +123,9 @@ struct Misplaced {
   llvm::StringSet<> Perhaps;
 
   void addFrom(const Layer &Moved, const Outline &Users);
-  bool contains(StringRef Name) const { return Surely.contains(Name) || Perhaps.contains(Name); }
+  bool contains(StringRef Name) const {
+    return Surely.contains(Name) || Perhaps.contains(Name);
+  }
 };
 
 } // namespace
@@ -144,8 +148,11 @@ void Misplaced::addFrom(const Layer &Moved, const Outline &Users) {
       if (const auto Touched = Ours->find(Macro.Name);
           Macro.Begun > 0 && Touched != Ours->end() &&
           Touched->second <= Position[Macro.Begun - 1] &&
-          (Ours == &Users.Tested ? Perhaps : Surely).insert(Moved.Headers[Macro.Begun - 1]).second)
-        project::explain(Moved.Headers[Macro.Begun - 1] + " cannot be moved, because of " + Macro.Name);
+          (Ours == &Users.Tested ? Perhaps : Surely)
+              .insert(Moved.Headers[Macro.Begun - 1])
+              .second)
+        project::explain(Moved.Headers[Macro.Begun - 1] +
+                         " cannot be moved, because of " + Macro.Name);
 }
 
 // Taking headers out one by one could take a build for each, as the next one
@@ -158,7 +165,10 @@ bool Precompiled::takeOutMisplaced(const Outline &Users) {
   if (Found.Surely.empty() && Found.Perhaps.empty())
     return false;
   if (std::exchange(IsInUsersOrder, true)) {
-    Moved.erase(llvm::find_if(Moved, [&](StringRef Name) { return Found.contains(Name); }), Moved.end());
+    Moved.erase(
+        llvm::find_if(Moved,
+                      [&](StringRef Name) { return Found.contains(Name); }),
+        Moved.end());
   } else {
     Moved.clear();
     for (const Outline::Include &Include : Users.Includes)

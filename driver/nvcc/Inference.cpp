@@ -60,13 +60,13 @@ static Skimmed skimText(StringRef Text) {
         (Token.Text == "<<<" && !Token.StartsLine && Last != "<<<");
     Out.NamesCuda |= Token.Text == "__device__" || isCudaName(Token.Text);
     Out.NeedsNvcc |= Token.Text == "__device__";
-    IsPortable |= Token.Text == "__CUDACC__" || Token.Text == "__NVCC__" ||
-                  (Last == "define" && Token.Text == "__device__");
+    IsPortable |= Token.Text == "__CUDACC__" || Token.Text == "__NVCC__";
+    Out.DefinesMarks |= Last == "define" && Token.Text == "__device__";
     Out.HasMain |= Last == "main" && Token.Text == "(";
     Last = Token.Text;
   }
   Out.NamesCuda |= Out.HasKernels;
-  Out.NeedsNvcc &= !IsPortable;
+  Out.NeedsNvcc &= !IsPortable && !Out.DefinesMarks;
   return Out;
 }
 
@@ -168,10 +168,13 @@ CompileCommand Inference::complete(StringRef File, CompileCommand Command) {
   // This spelling, unlike nvcc's `-I`, is not split at commas.
   for (const std::string &Folder : Reached.Folders)
     Command.CommandLine.push_back("--include-directory=" + Folder);
+  const bool HasMarks = any_of(Reached.Files, [&](StringRef Included) {
+    return skim(Included).DefinesMarks;
+  });
   const bool IncludesKernels = any_of(Reached.Files, [&](StringRef Included) {
     return Included.ends_with(".cu")
                ? skim(Included).HasKernels
-               : skim(Included).NeedsNvcc && !File.ends_with(".c");
+               : skim(Included).NeedsNvcc && !HasMarks && !File.ends_with(".c");
   });
   if (!File.ends_with(".cu") && (!isSource(File) || skim(File).HasKernels ||
                                  skim(File).NeedsNvcc || IncludesKernels))

@@ -20,6 +20,8 @@ struct Skimmed {
   bool HasMain = false;
   /// Has `__device__`, and no way round it for other compilers.
   bool NeedsNvcc = false;
+  /// Defines `__device__`, as that way round for the files that follow.
+  bool DefinesMarks = false;
 };
 
 /// Where the includes of one file lead within its project.

@@ -122,20 +122,28 @@ std::vector<CompileCommand> Planner::commandsFor(const std::string &File) {
 }
 
 /// A file that the build does not list borrows the flags of the nearest one in
-/// its language.
+/// its language, or else the include folders of the nearest in any.
 CompileCommand Planner::modelFor(const std::string &File) const {
   const StringRef Extension =
       nvcc::isSource(File) ? sys::path::extension(File) : ".cu";
   CompileCommand Model(nvcc::realPath("."), File, {"nvcc"}, "");
   if (!Flags)
     Model.CommandLine = nvcc::plainCommand(File).CommandLine;
-  size_t Nearest = SIZE_MAX;
-  for (const auto &[Other, Commands] : Build.Commands)
-    if (sys::path::extension(Other) == Extension &&
-        nvcc::distance(Other, File) < Nearest) {
-      Nearest = nvcc::distance(Other, File);
-      Model = Commands.front();
-    }
+  if (Build.Commands.empty())
+    return Model;
+  auto Rank = [&](const auto &Entry) {
+    return std::pair(sys::path::extension(Entry.first) != Extension,
+                     nvcc::distance(Entry.first, File));
+  };
+  const auto &Nearest =
+      *min_element(Build.Commands, [&](const auto &A, const auto &B) {
+        return Rank(A) < Rank(B);
+      });
+  if (!Rank(Nearest).first)
+    return Nearest.second.front();
+  for (const std::string &Folder :
+       nvcc::translate(Nearest.second.front()).IncludeFolders)
+    Model.CommandLine.push_back("--include-directory=" + Folder);
   return Model;
 }
 
@@ -257,6 +265,11 @@ void Planner::mentionUnbuilt(ArrayRef<std::string> Chosen) {
 void Planner::plan(std::vector<Job> &Out) {
   if (!Build.Path.empty())
     explain("using the compile database " + Build.Path);
+  // A build that lists no .cu file has rules of its own for them, as from
+  // FindCUDA.
+  if (none_of(make_first_range(Build.Commands), isCudaFile))
+    copy_if(Unbuilt, std::inserter(Wanted, Wanted.end()),
+            [](StringRef File) { return File.ends_with(".cu"); });
   std::vector<std::string> Chosen;
   copy_if(Wanted, std::back_inserter(Chosen), [&](const std::string &File) {
     return !isExcluded(File) &&
