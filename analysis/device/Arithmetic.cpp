@@ -1,6 +1,7 @@
 // Computes exactly where the operands are known, and keeps what it can else.
 
 #include "analysis/device/Arithmetic.h"
+#include "analysis/device/Fault.h"
 #include "llvm/Support/MathExtras.h"
 #include <cmath>
 #include <numeric>
@@ -37,6 +38,18 @@ static Value combine(const Value &A, const Value &B, uint64_t Multiple,
                      ? Value::vague()
                      : Value::of(zipWith(Apply, A.Terms, B.Terms), Multiple);
   Result.Tainted = eitherTaint(A.Tainted, B.Tainted);
+  if (!Result.isKnown())
+    Result.Rounded = std::max(A.Rounded, B.Rounded);
+  return Result;
+}
+
+/// A sum or a difference.
+template <typename Function>
+static Value offset(const Value &A, const Value &B, Function Apply) {
+  Value Result = combine(A, B, std::gcd(A.Multiple, B.Multiple), Apply);
+  if (Result.Rounded == Rounding::Rest && !A.isKnown() && !B.isKnown() &&
+      Result.isUniform())
+    Result.Rounded = Rounding::Possible;
   return Result;
 }
 
@@ -49,16 +62,14 @@ static uint64_t commonFactor(const Value &V) {
 }
 
 static Value sum(const Value &A, const Value &B, NumberType Type) {
-  return combine(A, B, std::gcd(A.Multiple, B.Multiple),
-                 [=](Term X, Term Y) { return wrap(X + Y, Type); })
+  return offset(A, B, [=](Term X, Term Y) { return wrap(X + Y, Type); })
       .pointingInto(A.Region ? A.Region : B.Region);
 }
 
 static Value difference(const Value &A, const Value &B, NumberType Type) {
   if (B.Region && A.Region != B.Region)
     return Value::vague();
-  return combine(A, B, std::gcd(A.Multiple, B.Multiple),
-                 [=](Term X, Term Y) { return wrap(X - Y, Type); })
+  return offset(A, B, [=](Term X, Term Y) { return wrap(X - Y, Type); })
       .pointingInto(A.Region - B.Region);
 }
 
@@ -162,7 +173,7 @@ static Value divide(const Value &A, int64_t By, bool WantsRest,
   const Value Divisor = Value::known(By);
   const Hasher Hash(WantsRest ? BO_Rem : BO_Div, false, A, Divisor);
   const uint64_t Multiple = Common == By ? A.Multiple / By : 1;
-  return combine(A, Divisor, Multiple, [&](Term X, Term Y) {
+  Value Result = combine(A, Divisor, Multiple, [&](Term X, Term Y) {
     if (X.isKnown())
       return Term::known(
           *onIntegers(WantsRest ? BO_Rem : BO_Div, X.Number, By, Type));
@@ -176,6 +187,10 @@ static Value divide(const Value &A, int64_t By, bool WantsRest,
       X.Number = Whole * Common;
     return Hash(X, Y);
   });
+  if (WantsRest && By % WarpSize == 0 && !Result.isKnown() &&
+      Result.isUniform())
+    Result.Rounded = Rounding::Rest;
+  return Result;
 }
 
 /// Rewrites an operation on an unknown and a constant as one that keeps more.

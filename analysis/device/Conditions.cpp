@@ -1,6 +1,7 @@
 // Brings comparisons into one form, so that equal ones are recognised.
 
 #include "analysis/device/Conditions.h"
+#include "analysis/device/Fault.h"
 #include "llvm/Support/MathExtras.h"
 #include <numeric>
 
@@ -59,6 +60,9 @@ Condition compare(Logic &Facts, BinaryOperatorKind Operator, const Value &A,
   const Taints Tainted = eitherTaint(A.Tainted, B.Tainted);
   if (A.IsVague || B.IsVague)
     return {Facts.vague(), Tainted};
+  if (std::max(A.Rounded, B.Rounded) == Rounding::Possible &&
+      !(A.isUniform() && B.isUniform()))
+    return {Facts.vague(), Tainted};
   const bool IsEquality = Operator == BO_EQ || Operator == BO_NE;
   const Guard Flip = Operator == BO_NE || Operator == BO_GE;
   const int64_t Multiple = std::max(std::gcd(A.Multiple, B.Multiple), 1U);
@@ -111,6 +115,22 @@ static Taints chooseTaints(const Condition &C, const Value &A, const Value &B) {
       C.Holds, C.Tainted, A.Tainted, B.Tainted);
 }
 
+/// Whether \p Count is chosen just where it is a multiple like \p Other, as in
+/// `n % 256 ? (n / 256 + 1) * 256 : n`.
+static bool isChosenIfWhole(Logic &Facts, const Guards &Chosen,
+                            const Value &Count, const Value &Other) {
+  if (Other.isKnown() || Other.Multiple % WarpSize != 0 ||
+      Count.Multiple != 1 || !Count.isUniform() || Count.Region)
+    return false;
+  const Value Rest = calculate(BO_Rem, Count, Value::known(Other.Multiple), {});
+  return compare(Facts, BO_EQ, Rest, Value::known(0), {}).Holds == Chosen;
+}
+
+static Value roundDown(const Value &Count, int64_t To) {
+  return multiply(calculate(BO_Div, Count, Value::known(To), {}),
+                  Value::known(To));
+}
+
 Value choose(Logic &Facts, const Condition &C, const Value &A, const Value &B) {
   if (C.Holds == Always || A == B)
     return A;
@@ -124,6 +144,10 @@ Value choose(Logic &Facts, const Condition &C, const Value &A, const Value &B) {
   if (A.IsVague || B.IsVague || A.Region != B.Region || MayConverge ||
       isVague(Facts, C.Holds))
     return Value::vague(Region).taintedBy(chooseTaints(C, A, B));
+  if (isChosenIfWhole(Facts, C.Holds, A, B))
+    return choose(Facts, C, roundDown(A, B.Multiple), B);
+  if (B.Multiple == 1 && isChosenIfWhole(Facts, negate(C.Holds), B, A))
+    return choose(Facts, C, A, roundDown(B, A.Multiple));
 
   uint64_t Multiple = std::gcd(A.Multiple, B.Multiple);
   auto Pick = [&](Guard G, Term X, Term Y) {
@@ -138,9 +162,10 @@ Value choose(Logic &Facts, const Condition &C, const Value &A, const Value &B) {
     return Y + termOf(G) * (X - Y);
   };
   Lanes<Term> Terms = zipWith(Pick, C.Holds, A.Terms, B.Terms);
-  return Value::of(std::move(Terms), Multiple)
-      .pointingInto(Region)
-      .taintedBy(chooseTaints(C, A, B));
+  Value Result = Value::of(std::move(Terms), Multiple);
+  Result.Rounded = std::max(A.Rounded, B.Rounded);
+  return std::move(Result).pointingInto(Region).taintedBy(
+      chooseTaints(C, A, B));
 }
 
 } // namespace cudatidy::device

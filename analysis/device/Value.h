@@ -74,6 +74,13 @@ inline Taints eitherTaint(const Taints &A, const Taints &B) {
 /// local object. Zero is for numbers and stray pointers.
 using RegionId = int;
 
+/// `n + 256 - n % 256` is a multiple of 256, which its terms do not show.
+enum class Rounding : uint8_t {
+  None,
+  Rest,    ///< Made from what is left of a count after whole warps or blocks.
+  Possible ///< Such a rest joined with a count.
+};
+
 struct Value {
   Lanes<Term> Terms; ///< For a pointer, the bytes from its region's start.
   Taints Tainted;
@@ -85,6 +92,7 @@ struct Value {
   bool IsVague = false;
   /// Comes straight from an exchange between lanes.
   bool IsExchanged = false;
+  Rounding Rounded = Rounding::None;
 
   static Value known(int64_t Number) { return {Term::known(Number)}; }
   static Value symbol(uint64_t Symbol) { return of(Term::symbol(Symbol)); }
