@@ -161,7 +161,7 @@ static Error checkAgreement() {
     if (Each->getNumOccurrences() && Each->empty())
       return createStringError("--" + Each->ArgStr + " needs a value");
 
-  using Options = std::initializer_list<const cl::Option *>;
+  using Options = std::vector<const cl::Option *>;
   const std::pair<const cl::Option *, Options> Clashes[] = {
       {&Merge, {&Fix, &FixNotes, &FixErrors, &Diff, &Since, &Shard}},
       // A baseline of a part would drop what is known of the rest.

@@ -29,6 +29,7 @@ config.substitutions += [
     ("%check", shlex.join(map(str, check))),
     ("%tidy", shlex.join(["clang-tidy", f"--load={module}", "--quiet"])),
     ("%cuda_flags", cuda_flags),
+    ("%link_flags", config.link_flags),
     ("%module", shlex.quote(str(module))),
     ("%cuda_include", shlex.quote(config.cuda_include)),
     ("%root", shlex.quote(str(source))),
