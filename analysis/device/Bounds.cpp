@@ -88,11 +88,11 @@ bool AccessChecker::isUnprotected(const Access &Made, unsigned Thread) {
 /// A missing guard or factor leads a little way out of a buffer. Where trial
 /// values lead far out, they are ones that the program never passes together.
 static bool discreditsTrials(const Region &About, int64_t Offset) {
-  constexpr int64_t WidestElement = 8, LargestBlock = 16 << 10,
+  constexpr int64_t WidestElement = 8, BytesPastEnd = 16 << 10,
                     LargestBuffer = int64_t(1) << 31;
   return About.IsSizeTrial &&
          (*About.Bytes > LargestBuffer || Offset < -*About.Bytes / 2 ||
-          Offset > *About.Bytes * WidestElement + LargestBlock);
+          Offset > *About.Bytes * WidestElement + BytesPastEnd);
 }
 
 bool AccessChecker::checkBounds(const Access &Made) {

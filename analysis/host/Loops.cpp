@@ -39,8 +39,7 @@ void Interpreter::widen(size_t FirstChange, Paths &All) {
       } else if (Each.IsPointer || Held->object()) {
         // Buffers that take turns are all filled after some rounds.
         Cuda.markFilled(P, Held);
-      } else if (!P.find(Held) && Held->Is != Kind::Symbol &&
-                 Held->Is != Kind::Initial) {
+      } else if (!P.find(Held) && !Held->isInput()) {
         // A size or a capacity that has become positive stays so.
         P.Memory.set(Place, P.Known.rangeOf(Held).low() > 0 ? Positive : Any);
       }

@@ -1,7 +1,7 @@
 // Gives a file its system headers precompiled.
 //
-// The headers are moved ahead of the user's code, into a chain of up to four
-// layers: the CUDA runtime, C++ streams, other libraries, the rest of C++. The
+// The headers are moved ahead of the user's code, into a chain of layers: the
+// CUDA runtime, each of the Cores, other libraries, the rest of C++. The
 // order makes it likely that files share the costly ones. The move is right
 // unless a macro passes between the user's code and a header that really comes
 // after it, so each layer lists its macros, and such a header stays where it
