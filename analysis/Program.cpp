@@ -1,6 +1,7 @@
 #include "analysis/Program.h"
 #include "analysis/Instances.h"
 #include "analysis/Wholeness.h"
+#include "analysis/api/Types.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclFriend.h"
 #include "clang/AST/DeclTemplate.h"
@@ -17,10 +18,10 @@ static bool isDeviceInstance(const FunctionDecl *Function) {
 
 void Program::scanFromRoots() {
   // Scanning finds more functions, so the list grows meanwhile.
-  size_t Scanned = 0;
+  size_t Next = 0;
   auto ScanAll = [&] {
-    while (Scanned < Functions.size())
-      scan(Functions[Scanned++]);
+    while (Next < Functions.size())
+      scan(Functions[Next++]);
   };
   // What only the instances that are left out would use is left out too. It may
   // not exist, so the rest is listed in the order of use and not of creation.
@@ -112,11 +113,14 @@ void Program::add(const FunctionDecl *Function) {
 
 void Program::scan(const FunctionDecl *Definition) {
   llvm::SetVector<const FunctionDecl *> Found;
+  std::vector<const CallExpr *> Calls;
   walk(Definition, [&](const Stmt *Node) {
     for (const FunctionDecl *Callee : usedIn(Node))
       if (Found.insert(Callee))
         add(Callee);
-    if (const auto *Lambda = dyn_cast<LambdaExpr>(Node)) {
+    if (const auto *Call = dyn_cast<CallExpr>(Node)) {
+      Calls.push_back(Call);
+    } else if (const auto *Lambda = dyn_cast<LambdaExpr>(Node)) {
       collect(Lambda->getLambdaClass());
     } else if (const auto *Declarations = dyn_cast<DeclStmt>(Node)) {
       for (const Decl *Local : Declarations->decls())
@@ -125,15 +129,23 @@ void Program::scan(const FunctionDecl *Definition) {
     }
     return true;
   });
-  Uses[Definition] = {Found.begin(), Found.end()};
+  Scanned[Definition] = {{Found.begin(), Found.end()}, std::move(Calls)};
 }
 
 ArrayRef<const FunctionDecl *>
 Program::usedBy(const FunctionDecl *Definition) const {
-  const auto Entry = Uses.find(Definition);
-  if (Entry == Uses.end())
+  const auto Entry = Scanned.find(Definition);
+  if (Entry == Scanned.end())
     return {};
-  return Entry->second;
+  return Entry->second.Uses;
+}
+
+ArrayRef<const CallExpr *>
+Program::callsIn(const FunctionDecl *Definition) const {
+  const auto Entry = Scanned.find(Definition);
+  if (Entry == Scanned.end())
+    return {};
+  return Entry->second.Calls;
 }
 
 bool Program::areCallersVisible(const FunctionDecl *Definition) const {
@@ -151,6 +163,19 @@ bool Program::isWhole(const FunctionDecl *Definition) const {
   auto [Entry, IsNew] = Whole.try_emplace(Definition);
   if (IsNew)
     Entry->second = !hidesCode(Definition);
+  return Entry->second;
+}
+
+// A bound may be a long constexpr calculation, so it is worked out once.
+std::optional<unsigned>
+Program::launchBoundOf(const FunctionDecl *Kernel) const {
+  auto [Entry, IsNew] = LaunchBounds.try_emplace(Kernel);
+  const auto *Bounds = Kernel->getAttr<CUDALaunchBoundsAttr>();
+  if (IsNew && Bounds && !Bounds->getMaxThreads()->isValueDependent())
+    if (const auto Most =
+            Bounds->getMaxThreads()->getIntegerConstantExpr(Context);
+        Most && Most->isStrictlyPositive())
+      Entry->second = Most->getLimitedValue(api::MaxThreadsPerBlock);
   return Entry->second;
 }
 

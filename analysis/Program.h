@@ -25,6 +25,9 @@ public:
   /// The user's functions and kernels that \p Definition calls or names.
   ArrayRef<const FunctionDecl *> usedBy(const FunctionDecl *Definition) const;
 
+  /// The calls that \p Definition holds, in source order.
+  ArrayRef<const CallExpr *> callsIn(const FunctionDecl *Definition) const;
+
   /// Whether one of functions() calls, launches or names \p Definition.
   bool isUsed(const FunctionDecl *Definition) const {
     return Used.contains(Definition);
@@ -40,6 +43,9 @@ public:
   /// code. Nothing may then be concluded from what it lacks.
   bool isWhole(const FunctionDecl *Definition) const;
 
+  /// The most threads that `__launch_bounds__` allows a block of \p Kernel.
+  std::optional<unsigned> launchBoundOf(const FunctionDecl *Kernel) const;
+
   /// The place in a file of the token that the user wrote for \p Loc.
   SourceLocation writtenAt(SourceLocation Loc) const;
 
@@ -54,12 +60,18 @@ private:
   void scan(const FunctionDecl *Definition);
 
   llvm::SetVector<const FunctionDecl *> Functions;
-  llvm::DenseMap<const FunctionDecl *, std::vector<const FunctionDecl *>> Uses;
+  struct Contents {
+    std::vector<const FunctionDecl *> Uses;
+    std::vector<const CallExpr *> Calls;
+  };
+  llvm::DenseMap<const FunctionDecl *, Contents> Scanned;
   llvm::DenseSet<const FunctionDecl *> Used;
   llvm::DenseSet<const Decl *> Collected, Sampled;
   std::vector<const FunctionDecl *> LeftOut;
   bool HasMain = false;
   mutable llvm::DenseMap<const FunctionDecl *, bool> Whole;
+  mutable llvm::DenseMap<const FunctionDecl *, std::optional<unsigned>>
+      LaunchBounds;
 };
 
 } // namespace cudatidy

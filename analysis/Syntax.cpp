@@ -3,6 +3,7 @@
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
+#include "clang/AST/StmtCXX.h"
 #include "clang/Basic/SourceManager.h"
 
 namespace cudatidy {
@@ -20,7 +21,7 @@ void walk(const Stmt *Root, llvm::function_ref<bool(const Stmt *)> Visit) {
     else if (const auto *Default = dyn_cast<CXXDefaultInitExpr>(Node))
       Pending.push_back(Default->getExpr());
     else
-      llvm::append_range(Pending, Node->children());
+      llvm::copy(Node->children(), std::back_inserter(Pending));
     std::reverse(Pending.begin() + First, Pending.end());
   }
 }
@@ -53,6 +54,55 @@ const FunctionDecl *calleeOf(const CallExpr *Call) {
   return nullptr;
 }
 
+const Expr *wrappedBy(const Expr *E) {
+  switch (E->getStmtClass()) {
+  case Stmt::ParenExprClass:
+  case Stmt::UnaryOperatorClass:
+  case Stmt::GenericSelectionExprClass:
+  case Stmt::ChooseExprClass:
+    return E->IgnoreParens() == E ? nullptr : E->IgnoreParens();
+  case Stmt::ConstantExprClass:
+  case Stmt::ExprWithCleanupsClass:
+    return cast<FullExpr>(E)->getSubExpr();
+  case Stmt::CXXDefaultArgExprClass:
+    return cast<CXXDefaultArgExpr>(E)->getExpr();
+  case Stmt::CXXDefaultInitExprClass:
+    return cast<CXXDefaultInitExpr>(E)->getExpr();
+  case Stmt::SubstNonTypeTemplateParmExprClass:
+    return cast<SubstNonTypeTemplateParmExpr>(E)->getReplacement();
+  case Stmt::CXXRewrittenBinaryOperatorClass:
+    return cast<CXXRewrittenBinaryOperator>(E)->getSemanticForm();
+  default:
+    return nullptr;
+  }
+}
+
+bool isLoop(const Stmt *Node) {
+  return isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(Node);
+}
+
+LoopParts partsOf(const Stmt *Loop) {
+  if (const auto *For = dyn_cast<ForStmt>(Loop))
+    return {For->getCond(),
+            For->getBody(),
+            For->getConditionVariableDeclStmt(),
+            For->getInc(),
+            {For->getInit()}};
+  if (const auto *While = dyn_cast<WhileStmt>(Loop))
+    return {While->getCond(), While->getBody(),
+            While->getConditionVariableDeclStmt()};
+  if (const auto *Do = dyn_cast<DoStmt>(Loop))
+    return {Do->getCond(), Do->getBody()};
+  const auto *Range = cast<CXXForRangeStmt>(Loop);
+  return {Range->getCond(),
+          Range->getBody(),
+          nullptr,
+          Range->getInc(),
+          {Range->getInit(), Range->getRangeStmt(), Range->getBeginStmt(),
+           Range->getEndStmt()},
+          Range->getLoopVarStmt()};
+}
+
 SourceLocation placeOf(const Stmt *Node) {
   if (!Node)
     return {};
@@ -68,21 +118,28 @@ const FunctionDecl *patternOf(const FunctionDecl *Function) {
   return Pattern ? Pattern : Function;
 }
 
-std::optional<int64_t> sizeInBytes(QualType Type, const ASTContext &Context) {
-  if (Type.isNull() || Type->isDependentType() || Type->isUndeducedType() ||
-      Type->isIncompleteType() || !Type->isObjectType() ||
-      Type->isPlaceholderType() || Type->containsErrors() ||
-      !Type->isConstantSizeType())
-    return std::nullopt;
-  if (const TagDecl *Tag = Context.getBaseElementType(Type)->getAsTagDecl();
-      Tag && Tag->isInvalidDecl())
-    return std::nullopt;
-  return Context.getTypeSizeInChars(Type).getQuantity();
+QualType elementOf(QualType Type) {
+  if (const ArrayType *Array = Type->getAsArrayTypeUnsafe())
+    return Array->getElementType();
+  return Type->getPointeeType();
 }
 
-template <typename Attribute> static bool isMarked(const Decl *Declaration) {
-  const auto *Mark = Declaration->getAttr<Attribute>();
-  return Mark && !Mark->isImplicit();
+bool hasSize(QualType Type) {
+  if (Type->isIntegerType() && Type->isBuiltinType())
+    return true;
+  if (Type->isDependentType() || Type->isIncompleteType() ||
+      Type->isUndeducedType() || Type->isPlaceholderType() ||
+      Type->isFunctionType() || Type->containsErrors() ||
+      !Type->isConstantSizeType())
+    return false;
+  const TagDecl *Tag = Type->getBaseElementTypeUnsafe()->getAsTagDecl();
+  return !Tag || !Tag->isInvalidDecl();
+}
+
+std::optional<int64_t> sizeInBytes(QualType Type, const ASTContext &Context) {
+  if (Type.isNull() || !hasSize(Type) || !Type->isObjectType())
+    return std::nullopt;
+  return Context.getTypeSizeInChars(Type).getQuantity();
 }
 
 bool livesOnDevice(const VarDecl *Variable) {

@@ -28,9 +28,13 @@ bool UserCode::isUserCode(SourceLocation Loc) const {
 }
 
 bool UserCode::isUserCode(const Decl *Declaration) const {
-  return isUserCode(Declaration->getLocation()) &&
-         (!api::isTemplateLibrary(Declaration) ||
-          Context.getSourceManager().isInMainFile(Declaration->getLocation()));
+  auto [Entry, IsNew] = UserDeclarations.try_emplace(Declaration);
+  if (IsNew)
+    Entry->second =
+        isUserCode(Declaration->getLocation()) &&
+        (!api::isTemplateLibrary(Declaration) ||
+         Context.getSourceManager().isInMainFile(Declaration->getLocation()));
+  return Entry->second;
 }
 
 const FunctionDecl *UserCode::definitionOf(const FunctionDecl *Function) const {

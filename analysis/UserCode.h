@@ -31,6 +31,7 @@ protected:
 private:
   std::vector<std::string> ToolkitFolders;
   mutable llvm::DenseMap<FileID, bool> UserFiles;
+  mutable llvm::DenseMap<const Decl *, bool> UserDeclarations;
 };
 
 } // namespace cudatidy

@@ -1,22 +1,11 @@
 // Reports a CUDA call that NDEBUG removes with its assert.
 
 #include "analysis/api/Table.h"
+#include "checks/Checkers.h"
 #include "checks/HostWords.h"
-#include "clang/Lex/Preprocessor.h"
 
 namespace cudatidy {
 namespace {
-
-/// How often \p Macro names \p Parameter, other than to make a string of it.
-int evaluationsOf(const IdentifierInfo *Parameter, const MacroInfo *Macro) {
-  int Count = 0;
-  bool IsQuoted = false;
-  for (const Token &Each : Macro->tokens()) {
-    Count += !IsQuoted && Each.getIdentifierInfo() == Parameter;
-    IsQuoted = Each.is(tok::hash);
-  }
-  return Count;
-}
 
 class CallInAssertCheck : public CudaCheck {
 public:
@@ -28,12 +17,15 @@ private:
     Api = api::Table();
     const SourceManager &Sources = Code->context().getSourceManager();
     llvm::DenseSet<SourceLocation> Seen;
+    llvm::DenseSet<FileID> Expansions;
     for (const FunctionDecl *Function : Code->functions())
       if (runsOnHost(Function))
         walk(Function, [&](const Stmt *Node) {
           // Even under NDEBUG an assert leaves a node.
           const SourceLocation Loc = Node->getBeginLoc();
-          if (Loc.isMacroID() && !Sources.isMacroArgExpansion(Loc) &&
+          if (Loc.isMacroID() &&
+              Expansions.insert(Sources.getFileID(Loc)).second &&
+              !Sources.isMacroArgExpansion(Loc) &&
               Sources.isInSystemMacro(Loc)) {
             const CharSourceRange Use = Sources.getImmediateExpansionRange(Loc);
             const SourceLocation Name = assertAround(Use.getBegin(), Sources);

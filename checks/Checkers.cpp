@@ -4,6 +4,16 @@
 
 namespace cudatidy {
 
+int evaluationsOf(const IdentifierInfo *Parameter, const MacroInfo *Macro) {
+  int Count = 0;
+  bool IsQuoted = false;
+  for (const Token &Each : Macro->tokens()) {
+    Count += !IsQuoted && Each.getIdentifierInfo() == Parameter;
+    IsQuoted = Each.is(tok::hash);
+  }
+  return Count;
+}
+
 static bool isWordOf(StringRef Word, api::Library Of) {
   return llvm::is_contained(llvm::split(api::wordsOf(Of), ' '), Word);
 }
@@ -23,10 +33,7 @@ void Checkers::countUses() {
   const SourceManager &Sources = Context.getSourceManager();
   host::Usages How;
   for (const FunctionDecl *Function : Code.functions())
-    walk(Function, [&](const Stmt *Node) {
-      const auto *Call = dyn_cast<CallExpr>(Node);
-      if (!Call)
-        return true;
+    for (const CallExpr *Call : Code.callsIn(Function)) {
       const auto *Inner = dyn_cast_or_null<CallExpr>(
           Call->getNumArgs() ? Call->getArg(0)->IgnoreParenImpCasts()
                              : nullptr);
@@ -44,8 +51,7 @@ void Checkers::countUses() {
                         Sources.getExpansionLoc(Call->getRParenLoc())),
                     Sources, Context.getLangOpts())
                     .str()}];
-      return true;
-    });
+    }
 }
 
 /// Whether a macro tests this status itself, or hands it to a function that
@@ -127,18 +133,35 @@ void Checkers::scan(const MacroInfo *Macro, Checker &Result,
   }
 }
 
+/// Clang cannot order places in two precompiled headers of a chain. The earlier
+/// one is given the higher numbers.
+static bool precedes(SourceLocation A, SourceLocation B,
+                     const SourceManager &Sources) {
+  A = Sources.getExpansionLoc(A);
+  if (Sources.isLoadedSourceLocation(A) && Sources.isLoadedSourceLocation(B) &&
+      Sources.getUniqueLoadedASTFileID(A) !=
+          Sources.getUniqueLoadedASTFileID(B))
+    return B < A;
+  return Sources.isBeforeInTranslationUnit(A, B);
+}
+
+static const MacroInfo *macroAt(const IdentifierInfo *Name, SourceLocation Loc,
+                                const Preprocessor &PP) {
+  const MacroDirective *Last = PP.getLocalMacroDirectiveHistory(Name);
+  while (Last && Last->getLocation().isValid() &&
+         !precedes(Last->getLocation(), Loc, PP.getSourceManager()))
+    Last = Last->getPrevious();
+  return Last && Last->isDefined() ? Last->getMacroInfo() : nullptr;
+}
+
 std::optional<Checker> Checkers::inspect(StringRef Name, SourceLocation Loc) {
   const IdentifierInfo *Word = PP.getIdentifierInfo(Name);
   const SourceManager &Sources = PP.getSourceManager();
   Checker Result{Name.str()};
-  const MacroInfo *Macro =
-      Word->hadMacroDefinition()
-          ? PP.getMacroDefinitionAtLoc(Word, Loc).getMacroInfo()
-          : nullptr;
+  const MacroInfo *Macro = macroAt(Word, Loc, PP);
   if (!Macro) {
     for (const FunctionDecl *Function : functionsNamed(Word, Code.context()))
-      if (Sources.isBeforeInTranslationUnit(
-              Function->getFirstDecl()->getEndLoc(), Loc)) {
+      if (precedes(Function->getFirstDecl()->getEndLoc(), Loc, Sources)) {
         Result.IsSafe = !mayThrow(Function, Code);
         return Result;
       }
@@ -160,13 +183,9 @@ std::optional<Checker> Checkers::inspect(StringRef Name, SourceLocation Loc) {
                    First.isOneOf(tok::kw_do, tok::l_brace, tok::l_paren) ||
                    IsExpression;
   // It would make the call a second time, or not at all.
-  const auto Evaluations =
-      llvm::count_if(llvm::enumerate(Macro->tokens()), [&](const auto &Each) {
-        return Each.value().getIdentifierInfo() == Macro->params().front() &&
-               (Each.index() == 0 ||
-                Macro->tokens()[Each.index() - 1].isNot(tok::hash));
-      });
-  return Evaluations == 1 ? std::optional(Result) : std::nullopt;
+  return evaluationsOf(Macro->params().front(), Macro) == 1
+             ? std::optional(Result)
+             : std::nullopt;
 }
 
 std::optional<Checker> Checkers::at(SourceLocation Loc, api::Library Of) {

@@ -8,6 +8,9 @@
 
 namespace cudatidy {
 
+/// How often \p Macro names \p Parameter, other than to make a string of it.
+int evaluationsOf(const IdentifierInfo *Parameter, const MacroInfo *Macro);
+
 struct Checker {
   std::string Name;
   /// It neither returns, jumps nor throws, so it changes no function's flow.

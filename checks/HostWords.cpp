@@ -49,6 +49,11 @@ void noteInner(Finding &Found, const Site *At, const Site *Shown,
     noteAt(Found, At, Text);
 }
 
+const Site *callLeadingTo(const Site *At, const Site *Other) {
+  const Site *Shown = At->seenWith(Other);
+  return isa<Expr>(Shown->Node) ? Shown : At;
+}
+
 static StringRef madeWord(const Subject &What) {
   return What.Family == Family::Handle ? "created" : "allocated";
 }
@@ -120,10 +125,7 @@ Finding wordLeak(const host::Leak &Found) {
 
 Finding wordUseAfterRelease(const host::UseAfterRelease &Found) {
   const Site *Shown =
-      Found.Used->seenWith(Found.Loop ? Found.Loop : Found.Released);
-  // A destructor has no call to point at.
-  if (!isa<Expr>(Shown->Node))
-    Shown = Found.Used;
+      callLeadingTo(Found.Used, Found.Loop ? Found.Loop : Found.Released);
   const StringRef Released = releasedWord(Found.What);
   Finding Result(
       Shown->place(),

@@ -37,4 +37,8 @@ StringRef releasedWord(const Subject &What);
 Finding wordLeak(const host::Leak &Found);
 Finding wordUseAfterRelease(const host::UseAfterRelease &Found);
 
+/// The call that leads to \p At in the innermost function that holds \p Other
+/// too. For a destructor, which has no call to point at, \p At itself.
+const Site *callLeadingTo(const Site *At, const Site *Other);
+
 } // namespace cudatidy

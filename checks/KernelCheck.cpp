@@ -75,7 +75,7 @@ SourceLocation KernelCheck::partingOf(const Witness &Who) {
 
 std::string KernelCheck::departureOf(const Witness &Who) {
   StringRef How = "goes the other way here";
-  if (isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(Who.At))
+  if (isLoop(Who.At))
     How = "makes fewer rounds of this loop";
   else if (isa<BreakStmt>(Who.At))
     How = "leaves the loop here";

@@ -68,9 +68,7 @@ private:
         report(Result);
       }
     for (const host::UncreatedRelease &Found : Facts.UncreatedReleases) {
-      const Site *Shown = Found.Released->seenWith(Found.What.Made);
-      if (!isa<Expr>(Shown->Node))
-        Shown = Found.Released;
+      const Site *Shown = callLeadingTo(Found.Released, Found.What.Made);
       Finding Result(
           Shown->place(),
           formatv("{0} is {1} on a path that never created it, where "
@@ -85,9 +83,7 @@ private:
 
   static Finding wordReleaseInLoop(const host::UseAfterRelease &Found,
                                    const Program &Code) {
-    const Site *Shown = Found.Released->seenWith(Found.Loop);
-    if (!isa<Expr>(Shown->Node))
-      Shown = Found.Released;
+    const Site *Shown = callLeadingTo(Found.Released, Found.Loop);
     const StringRef Released = releasedWord(Found.What);
     Finding Result(
         Shown->place(),

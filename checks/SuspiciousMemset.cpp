@@ -64,16 +64,13 @@ private:
   void examine(Analysis &Unit) override {
     const api::Table Api;
     for (const FunctionDecl *Function : Unit.program().functions())
-      walk(Function, [&](const Stmt *Node) {
-        const auto *Call = dyn_cast<CallExpr>(Node);
-        const api::Function *Row = Call ? Api.find(calleeOf(Call)) : nullptr;
-        if (Row && Row->Does == api::Effect::Fill &&
+      for (const CallExpr *Call : Unit.program().callsIn(Function))
+        if (const api::Function *Row = Api.find(calleeOf(Call));
+            Row && Row->Does == api::Effect::Fill &&
             Row->Status != api::Library::None)
           if (const Expr *Value = argumentOf(Call, *Row, api::Role::Value))
             judge(Call, Value, argumentOf(Call, *Row, api::Role::Bytes),
                   Unit.program());
-        return true;
-      });
   }
 
   void judge(const CallExpr *Call, const Expr *Value, const Expr *Bytes,

@@ -1,6 +1,6 @@
 // cuda-unchecked-allocation: memory from the heap used with no test for null.
 
-#include "analysis/device/HostAllocations.h"
+#include "analysis/host/HostAllocations.h"
 #include "checks/KernelCheck.h"
 
 namespace cudatidy {
@@ -14,8 +14,7 @@ private:
   void examine(Analysis &Unit) override {
     KernelCheck::examine(Unit);
     if (Strict)
-      for (const auto &[Call, Use] :
-           Unit.get<device::HostAllocations>().Untested)
+      for (const auto &[Call, Use] : Unit.get<host::HostAllocations>().Untested)
         report(untested(Call, Use, "memory runs out"));
   }
 

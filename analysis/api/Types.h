@@ -75,7 +75,8 @@ constexpr int64_t MaxDynamicSharedAttribute = 8;
 llvm::StringRef nameOf(CopyKind Kind);
 
 // Launch limits, which are the same on every supported device.
-constexpr int64_t MaxThreadsPerBlock = 1024;
+constexpr unsigned WarpSize = 32;
+constexpr unsigned MaxThreadsPerBlock = 1024;
 constexpr int64_t MaxBlock[] = {1024, 1024, 64};
 constexpr int64_t MaxGrid[] = {2147483647, 65535, 65535};
 constexpr int64_t MaxSharedWithoutOptIn = 49152;

@@ -106,12 +106,11 @@ namespace {
 class Hasher {
 public:
   Hasher(uint64_t Salt, bool Commutes, const Value &A, const Value &B)
-      : Salt(Salt), SecondSalt(Commutes ? Salt : ~Salt),
+      : Salt(mix(Salt, 0)), SecondSalt(mix(Salt, !Commutes)),
         IsFirstUniform(A.isUniform()), IsSecondUniform(B.isUniform()) {}
 
   Term operator()(Term X, Term Y) const {
-    const uint64_t Hash =
-        mix(mix(Salt, X.digest()) + mix(SecondSalt, Y.digest()), 0);
+    const uint64_t Hash = mix(stir(Salt, X) + stir(SecondSalt, Y), 0);
     const bool IsData = (X.Data || Y.Data) &&
                         (IsFirstUniform || (!X.Number && !X.Symbol)) &&
                         (IsSecondUniform || (!Y.Number && !Y.Symbol));
@@ -119,6 +118,13 @@ public:
   }
 
 private:
+  /// Enough that sums of operands do not give equal sums of results.
+  static uint64_t stir(uint64_t With, Term T) {
+    const __uint128_t Product =
+        __uint128_t(T.digest() ^ With) * 0xBF58476D1CE4E5B9;
+    return uint64_t(Product) ^ uint64_t(Product >> 64);
+  }
+
   uint64_t Salt, SecondSalt;
   bool IsFirstUniform, IsSecondUniform;
 };
@@ -132,6 +138,9 @@ static std::optional<int64_t> onIntegers(BinaryOperatorKind Operator, int64_t X,
   case BO_Rem:
     if (Y == 0 || Y == -1)
       return std::nullopt;
+    if (X >= 0 && Y > 0 && llvm::isPowerOf2_64(Y))
+      return Operator == BO_Div ? X >> llvm::countr_zero(uint64_t(Y))
+                                : X & (Y - 1);
     if (Type.IsSigned)
       return Operator == BO_Div ? X / Y : X % Y;
     return Operator == BO_Div ? uint64_t(X) / Y : uint64_t(X) % Y;

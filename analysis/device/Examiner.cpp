@@ -100,8 +100,8 @@ static std::optional<Triple> blockOf(const Launch &From, bool UsesTrials) {
   Triple Block{};
   for (auto [Size, Given] : llvm::zip(Block, From.Block))
     if (Given && (UsesTrials || !Given->IsTrial))
-      Size = std::clamp<int64_t>(Given->Value, 0, LargestBlock + 1);
-  if (threadsIn(Block) == 0 || threadsIn(Block) > LargestBlock)
+      Size = std::clamp<int64_t>(Given->Value, 0, MaxThreadsPerBlock + 1);
+  if (threadsIn(Block) == 0 || threadsIn(Block) > MaxThreadsPerBlock)
     return std::nullopt;
   return Block;
 }
@@ -303,7 +303,7 @@ void Examiner::examineSamples(const Scenario &Base, const Outcome &Seen,
   auto Round = [&](Triple Block, bool IsSecond) {
     Scenario Given = Base;
     Given.Block = Block;
-    Given.Sample = IsSecond ? LargestBlock : 64;
+    Given.Sample = IsSecond ? MaxThreadsPerBlock : 64;
     Given.DataSample = IsSecond ? 256 : 32;
     return Given;
   };

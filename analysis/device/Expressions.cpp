@@ -7,26 +7,16 @@
 
 namespace cudatidy::device {
 
-/// The expression for which \p E only stands, or null.
+/// Temporaries are never destroyed here, and a template as written may leave
+/// its conversions open.
 static const Expr *unwrapped(const Expr *E) {
-  if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(E))
-    return Default->getExpr();
-  if (const auto *Default = dyn_cast<CXXDefaultInitExpr>(E))
-    return Default->getExpr();
   if (const auto *Bound = dyn_cast<CXXBindTemporaryExpr>(E))
     return Bound->getSubExpr();
-  if (const auto *Argument = dyn_cast<SubstNonTypeTemplateParmExpr>(E))
-    return Argument->getReplacement();
-  if (const auto *Full = dyn_cast<FullExpr>(E))
-    return Full->getSubExpr();
-  if (const auto *Rewritten = dyn_cast<CXXRewrittenBinaryOperator>(E))
-    return Rewritten->getSemanticForm();
   if (const auto *List = dyn_cast<ParenListExpr>(E))
     return List->getNumExprs() == 1 ? List->getExpr(0) : nullptr;
   if (const auto *Made = dyn_cast<CXXUnresolvedConstructExpr>(E))
     return Made->getNumArgs() == 1 ? Made->getArg(0) : nullptr;
-  const Expr *Inner = E->IgnoreParens();
-  return Inner == E ? nullptr : Inner;
+  return wrappedBy(E);
 }
 
 Value Interpreter::value(const Expr *E) {

@@ -3,10 +3,12 @@
 #pragma once
 
 #include "analysis/Launch.h"
+#include "analysis/api/Types.h"
 
 namespace cudatidy::device {
 
-constexpr unsigned WarpSize = 32;
+using api::MaxThreadsPerBlock;
+using api::WarpSize;
 
 /// A size or an index along x, y and z.
 using Triple = std::array<unsigned, 3>;

@@ -4,6 +4,7 @@
 
 #include "llvm/ADT/IntrusiveRefCntPtr.h"
 #include "llvm/ADT/SmallVector.h"
+#include "llvm/Support/TrailingObjects.h"
 
 namespace cudatidy::device {
 
@@ -20,9 +21,8 @@ public:
       const T Item = Make(Thread);
       if (Item == Result.One)
         continue;
-      Result.Many = new Storage;
-      Result.Many->Items.resize_for_overwrite(Count);
-      T *Items = Result.Many->Items.data();
+      Result.Many = Storage::create(Count);
+      T *Items = Result.Many->items();
       std::fill_n(Items, Thread, Result.One);
       Items[Thread] = Item;
       while (++Thread < Count)
@@ -34,13 +34,13 @@ public:
   bool isUniform() const { return !Many; }
 
   /// The number of items stored: 1, or the number of threads.
-  unsigned width() const { return Many ? Many->Items.size() : 1; }
+  unsigned width() const { return Many ? Many->Count : 1; }
 
   const T &operator[](unsigned Thread) const {
-    return Many ? Many->Items.data()[Thread] : One;
+    return Many ? Many->items()[Thread] : One;
   }
 
-  const T *begin() const { return Many ? Many->Items.begin() : &One; }
+  const T *begin() const { return Many ? Many->items() : &One; }
   const T *end() const { return begin() + width(); }
 
   bool operator==(const Lanes &Other) const {
@@ -51,8 +51,16 @@ public:
   bool operator!=(const Lanes &Other) const { return !(*this == Other); }
 
 private:
-  struct Storage : llvm::RefCountedBase<Storage> {
-    llvm::SmallVector<T, 0> Items;
+  struct Storage final : llvm::RefCountedBase<Storage>, llvm::TrailingObjects<Storage, T> {
+    static Storage *create(unsigned Count) {
+      auto *Made = new (::operator new(Storage::template totalSizeToAlloc<T>(Count))) Storage;
+      Made->Count = Count;
+      return Made;
+    }
+    static void operator delete(void *Memory) { ::operator delete(Memory); }
+    T *items() { return this->getTrailingObjects(); }
+
+    unsigned Count;
   };
 
   T One; ///< The first thread's.

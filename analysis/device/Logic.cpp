@@ -11,6 +11,13 @@ static uint64_t pack(uint64_t A, uint64_t B, uint64_t C = 0) {
   return C << 42 | B << 21 | A;
 }
 
+Logic::Memo::Entry &Logic::Memo::placeFor(uint64_t Key) {
+  constexpr unsigned Bits = 14;
+  if (Entries.empty())
+    Entries.resize(1 << Bits);
+  return Entries[Key * 0x9E3779B97F4A7C15 >> (64 - Bits)];
+}
+
 Guard Logic::test(uint64_t Symbol, int64_t Bound, uint8_t Traits) {
   if (isExhausted())
     return Never;
@@ -59,12 +66,14 @@ Guard Logic::conjoin(Guard A, Guard B) {
     return A & 1 ? node(Top, B, Never) : node(Top, Never, B);
   }
   const uint64_t Key = pack(A, B);
-  if (const auto Entry = Conjoined.find(Key); Entry != Conjoined.end())
-    return Entry->second;
+  Memo::Entry &Known = Conjoined.placeFor(Key);
+  if (Known.Key == Key)
+    return Known.Result;
   ++Work;
   const Guard IfFalse = both(follow(A, Top, false), follow(B, Top, false));
   const Guard IfTrue = both(follow(A, Top, true), follow(B, Top, true));
-  return Conjoined[Key] = node(Top, IfFalse, IfTrue);
+  Known = {Key, node(Top, IfFalse, IfTrue)};
+  return Known.Result;
 }
 
 Guards Logic::both(const Guards &A, const Guards &B) {
@@ -83,9 +92,10 @@ Guard Logic::simplify(Guard G, Guard Given) {
     return G;
   if (G / 2 == Given / 2)
     return G == Given ? Always : Never;
-  if (const auto Entry = Simplified.find(pack(G, Given));
-      Entry != Simplified.end())
-    return Entry->second;
+  const uint64_t Key = pack(G, Given);
+  Memo::Entry &Known = Simplified.placeFor(Key);
+  if (Known.Key == Key)
+    return Known.Result;
   ++Work;
   const unsigned Top = std::max(topOf(G), topOf(Given));
   const Guard No = follow(Given, Top, false), Yes = follow(Given, Top, true);
@@ -98,7 +108,8 @@ Guard Logic::simplify(Guard G, Guard Given) {
     const Guard IfFalse = simplify(follow(G, Top, false), No);
     Result = node(Top, IfFalse, simplify(follow(G, Top, true), Yes));
   }
-  return Simplified[pack(G, Given)] = Result;
+  Known = {Key, Result};
+  return Result;
 }
 
 void Logic::assume(Guard G) {

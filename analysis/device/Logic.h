@@ -91,6 +91,19 @@ private:
     Guard IfFalse, IfTrue;
     uint8_t Traits;
   };
+  /// The results of an operation. A later one may push out an earlier one,
+  /// which keeps the table within the processor's cache.
+  class Memo {
+  public:
+    struct Entry {
+      uint64_t Key = 0;
+      Guard Result = Never;
+    };
+    Entry &placeFor(uint64_t Key);
+
+  private:
+    std::vector<Entry> Entries;
+  };
   using Path = llvm::SmallVector<std::pair<unsigned, bool>, 16>;
 
   Guard node(unsigned Test, Guard IfFalse, Guard IfTrue);
@@ -103,7 +116,8 @@ private:
 
   std::vector<Test> Tests{Test{}};
   std::vector<Node> Nodes{Node{}};
-  llvm::DenseMap<uint64_t, Guard> KnownTests, KnownNodes, Conjoined, Simplified;
+  llvm::DenseMap<uint64_t, Guard> KnownTests, KnownNodes;
+  Memo Conjoined, Simplified;
   Guard Assumed = Always;
   uint64_t Work = 0;
 };

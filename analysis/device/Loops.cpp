@@ -7,41 +7,6 @@
 
 namespace cudatidy::device {
 
-namespace {
-
-struct LoopParts {
-  const Expr *Test;
-  const Stmt *Body;
-  const Stmt *TestVariable = nullptr;
-  const Expr *Step = nullptr;
-  std::array<const Stmt *, 4> Start{};
-  const Stmt *Element = nullptr;
-};
-
-} // namespace
-
-static LoopParts partsOf(const Stmt *Loop) {
-  if (const auto *For = dyn_cast<ForStmt>(Loop))
-    return {For->getCond(),
-            For->getBody(),
-            For->getConditionVariableDeclStmt(),
-            For->getInc(),
-            {For->getInit()}};
-  if (const auto *While = dyn_cast<WhileStmt>(Loop))
-    return {While->getCond(), While->getBody(),
-            While->getConditionVariableDeclStmt()};
-  if (const auto *Do = dyn_cast<DoStmt>(Loop))
-    return {Do->getCond(), Do->getBody()};
-  const auto *Range = cast<CXXForRangeStmt>(Loop);
-  return {Range->getCond(),
-          Range->getBody(),
-          nullptr,
-          Range->getInc(),
-          {Range->getInit(), Range->getRangeStmt(), Range->getBeginStmt(),
-           Range->getEndStmt()},
-          Range->getLoopVarStmt()};
-}
-
 struct Interpreter::Loop : LoopParts {
   const Stmt *Whole;
   const LoopOutline &Outline;

@@ -5,14 +5,8 @@
 
 namespace cudatidy::device {
 
-static bool isPointer(QualType Type) {
-  return Type->isPointerType() || Type->isArrayType();
-}
-
 static int64_t strideOf(const ASTContext &Context, QualType Pointer) {
-  const ArrayType *Array = Context.getAsArrayType(Pointer);
-  return sizeOf(Context,
-                Array ? Array->getElementType() : Pointer->getPointeeType());
+  return sizeOf(Context, elementOf(Pointer));
 }
 
 Value Interpreter::offset(const Value &Pointer, QualType PointerType,

@@ -2,23 +2,18 @@
 // against the writes to its address that are nearest in program order.
 
 #include "analysis/device/Races.h"
+#include "analysis/device/RaceJudge.h"
 #include "llvm/ADT/MapVector.h"
-#include "llvm/ADT/SetOperations.h"
 
 namespace cudatidy::device {
 namespace {
 
-/// One thread's part in an access.
-struct Touch {
-  unsigned Index; ///< Into Trace::Accesses.
-  unsigned Thread;
-};
-
 class RaceFinder {
 public:
-  RaceFinder(const Trace &Log, Logic &Facts, std::vector<Fault> &Found);
+  RaceFinder(const Trace &Log, Logic &Facts, std::vector<Fault> &Found)
+      : Log(Log), Facts(Facts), Judge(Log, Facts, Found) {}
   void searchRegion(ArrayRef<unsigned> Indexes);
-  uint64_t steps() const { return Steps; }
+  uint64_t steps() const { return Steps + Judge.steps(); }
 
 private:
   void searchSpan(ArrayRef<unsigned> Indexes, bool BetweenBlocks);
@@ -30,20 +25,10 @@ private:
                         int64_t Step) const;
   void probeWithData(unsigned Index);
   void holdAgainst(Touch Own, int Newest);
-  bool consider(Touch First, Touch Second);
-  bool conflicts(Touch First, Touch Second) const;
-  Guard unordered(Touch First, Touch Second);
-  bool mayBeExclusive(Touch First, Touch Second);
-  bool storesOwnValue(Touch Writer, Touch Reader) const;
-  bool mayFollowFrom(Guard Skipped, Guard Running);
-  void report(Touch First, Touch Second);
 
   const Trace &Log;
   Logic &Facts;
-  std::vector<Fault> &Found;
-  /// For each count of synchronizations, how many surely held the whole block.
-  std::vector<unsigned> Phases{0};
-  unsigned WidestTile = 1;
+  RaceJudge Judge;
   uint64_t Steps = 0;
 
   /// The writes to one cell form a chain from the newest back.
@@ -55,58 +40,26 @@ private:
   llvm::DenseMap<uint64_t, int> Newest;
   int64_t CellSize = 1;
   bool IsBetweenBlocks = false;
-  ArrayRef<unsigned> Span;
-  /// The atomics that come straight after a plain read of their region.
-  llvm::DenseSet<const Stmt *> Previewed;
-
-  /// How often each pair of places was looked at closely.
-  llvm::DenseMap<std::pair<const Stmt *, const Stmt *>, unsigned> Tries;
-  llvm::DenseMap<std::pair<unsigned, unsigned>, Guard> Unsynchronized;
 };
 
 } // namespace
 
-constexpr unsigned MostTries = 256;
-
 /// An index that data can take in any array worth indexing with data.
 constexpr int64_t TypicalData = 2;
-
-/// When a barrier of the block counts. One that only some threads reach has a
-/// fault of its own, or the others have exited.
-static Guard blockGuardOf(const Sync &Made) {
-  if (Made.Width < Sync::WholeBlock)
-    return Never;
-  return Made.Running.isUniform() ? Made.Running[0] : Always;
-}
 
 static uint64_t keyOf(uint64_t Unknown, int64_t Cell) {
   return (Unknown * 0x9E3779B97F4A7C15 + Cell) & (~0ULL >> 2);
 }
 
-RaceFinder::RaceFinder(const Trace &Log, Logic &Facts,
-                       std::vector<Fault> &Found)
-    : Log(Log), Facts(Facts), Found(Found) {
-  for (const Sync &Made : Log.Syncs) {
-    Phases.push_back(Phases.back() + (blockGuardOf(Made) == Always));
-    if (Made.Width < Sync::WholeBlock)
-      WidestTile = std::max(WidestTile, Made.Width);
-  }
-}
-
 void RaceFinder::searchRegion(ArrayRef<unsigned> Indexes) {
-  for (const auto [Earlier, Later] : llvm::zip(Indexes, Indexes.drop_front())) {
-    const Access &A = Log.Accesses[Earlier], &B = Log.Accesses[Later];
-    if (A.Kind == AccessKind::Read && B.Kind == AccessKind::Atomic &&
-        A.Block == B.Block && A.Syncs == B.Syncs)
-      Previewed.insert(B.Where.At);
-  }
+  Judge.beginRegion(Indexes);
   const Access &First = Log.Accesses[Indexes.front()];
   if (Log.Regions[First.Address.Region].In == Space::Global &&
       !Log.BlocksCooperate && First.Block != Log.Accesses[Indexes.back()].Block)
     searchSpan(Indexes, true);
   auto PhaseOf = [&](unsigned Index) {
     const Access &Made = Log.Accesses[Index];
-    return std::pair(Made.Block, Phases[Made.Syncs]);
+    return std::pair(Made.Block, Judge.phaseOf(Made));
   };
   while (!Indexes.empty()) {
     const ArrayRef<unsigned> Phase = Indexes.take_while(
@@ -122,11 +75,12 @@ void RaceFinder::forEachCell(const Access &Made, Function Visit) {
   const int64_t Cells = std::min((Made.Size - 1) / CellSize + 1, MostCells);
   const unsigned Threads = Log.threads();
   Steps += Threads * Cells;
+  const unsigned Shift = llvm::Log2_64(CellSize);
   for (unsigned Thread = 0; Thread < Threads; ++Thread) {
     if (Made.Running[Thread] == Never)
       continue;
     const Term Offset = Made.Address.Terms[Thread];
-    const int64_t First = Offset.Number >> llvm::Log2_64(CellSize);
+    const int64_t First = Offset.Number >> Shift;
     for (int64_t Cell = 0; Cell < Cells; ++Cell)
       Visit(Thread, keyOf(Offset.unknownPart(), First + Cell));
   }
@@ -145,7 +99,7 @@ void RaceFinder::searchSpan(ArrayRef<unsigned> Indexes, bool BetweenBlocks) {
   };
   if (llvm::all_of(Indexes, IsRead))
     return;
-  Span = Indexes;
+  Judge.beginSpan(Indexes, BetweenBlocks);
   IsBetweenBlocks = BetweenBlocks;
   uint64_t Sizes = 0;
   for (const unsigned Index : Indexes)
@@ -263,152 +217,10 @@ void RaceFinder::holdAgainst(Touch Own, int Newest) {
     if (IsBetweenBlocks ? Log.Accesses[Other.Index].Block == Block
                         : Other.Thread == Own.Thread)
       continue;
-    if (Other.Index <= Own.Index ? consider(Other, Own) : consider(Own, Other))
+    if (Other.Index <= Own.Index ? Judge.consider(Other, Own)
+                                 : Judge.consider(Own, Other))
       return;
   }
-}
-
-/// Whether the two would be a race if they were not ordered.
-bool RaceFinder::conflicts(Touch First, Touch Second) const {
-  const Access &A = Log.Accesses[First.Index], &B = Log.Accesses[Second.Index];
-  const uint64_t DataOfA = A.Address.Terms[First.Thread].Data;
-  const uint64_t DataOfB = B.Address.Terms[Second.Thread].Data;
-  if (A.IsLocked || B.IsLocked || (DataOfA && DataOfB && DataOfA != DataOfB))
-    return false;
-  if (A.Kind == AccessKind::Write && B.Kind == AccessKind::Write)
-    return !A.Stored.IsVague && !B.Stored.IsVague && A.Size == B.Size &&
-           !(A.Stored.Terms[First.Thread] == B.Stored.Terms[Second.Thread]);
-  if (A.Kind == AccessKind::Write || B.Kind == AccessKind::Write)
-    return true;
-  // A look at a value on the way to an atomic may be stale, and so may a poll.
-  return A.Kind == AccessKind::Atomic && B.Kind == AccessKind::Read &&
-         !B.IsVolatile && !Previewed.contains(A.Where.At);
-}
-
-/// The condition under which no synchronization stands between the two.
-Guard RaceFinder::unordered(Touch First, Touch Second) {
-  const unsigned Begin = Log.Accesses[First.Index].Syncs;
-  const ArrayRef<Sync> Between = ArrayRef(Log.Syncs).slice(
-      Begin, Log.Accesses[Second.Index].Syncs - Begin);
-  if (IsBetweenBlocks || Between.empty())
-    return Always;
-  auto HoldsBoth = [&](const Sync &Made) {
-    ++Steps;
-    return Made.Width < Sync::WholeBlock &&
-           First.Thread / Made.Width == Second.Thread / Made.Width &&
-           Made.Running[First.Thread] != Never &&
-           Made.Running[Second.Thread] != Never;
-  };
-  if (First.Thread / WidestTile == Second.Thread / WidestTile &&
-      llvm::any_of(Between, HoldsBoth))
-    return Never;
-  auto [Entry, IsNew] =
-      Unsynchronized.try_emplace({Begin, Between.size()}, Always);
-  if (IsNew)
-    for (const Sync &Made : Between)
-      Entry->second = Facts.both(Entry->second, negate(blockGuardOf(Made)));
-  return Entry->second;
-}
-
-/// Conditions on different unknowns may pick one thread by design, as
-/// `if (mine == largest)` does.
-bool RaceFinder::mayBeExclusive(Touch First, Touch Second) {
-  const Access &A = Log.Accesses[First.Index], &B = Log.Accesses[Second.Index];
-  const Guard OfA = A.Running[First.Thread], OfB = B.Running[Second.Thread];
-  if (Facts.implies(OfA, OfB) || Facts.implies(OfB, OfA) ||
-      Facts.symbolsOf(OfA) == Facts.symbolsOf(OfB))
-    return false;
-  if (A.Kind == B.Kind)
-    return true;
-  const Guard OnlyA = Facts.simplify(OfA, OfB),
-              OnlyB = Facts.simplify(OfB, OfA);
-  // An update in place under a test of the thread's data is a count gone wrong.
-  if (A.Where.At == B.Where.At && Facts.has(OnlyA, Logic::OnData))
-    return false;
-  return Facts.isSelective(OnlyA) && Facts.isSelective(OnlyB);
-}
-
-/// Whether the reader has itself just stored what the writer stores.
-bool RaceFinder::storesOwnValue(Touch Writer, Touch Reader) const {
-  const Access &Write = Log.Accesses[Writer.Index];
-  const Access &Read = Log.Accesses[Reader.Index];
-  if (Write.Kind != AccessKind::Write || Read.Kind != AccessKind::Read)
-    return false;
-  const unsigned Thread = Reader.Thread;
-  for (const unsigned Index : llvm::reverse(Span)) {
-    const Access &Own = Log.Accesses[Index];
-    if (Index < Reader.Index && Own.Block == Read.Block &&
-        Own.Kind == AccessKind::Write && Own.Running[Thread] != Never &&
-        Own.Address.Terms[Thread] == Write.Address.Terms[Writer.Thread])
-      return Own.Where.At == Write.Where.At &&
-             (Own.Stored.IsVague ||
-              Own.Stored.Terms[Thread] == Write.Stored.Terms[Writer.Thread]);
-  }
-  return false;
-}
-
-/// A barrier that is left out in the last round, say, may be told that round in
-/// other terms than the loop's own.
-bool RaceFinder::mayFollowFrom(Guard Skipped, Guard Running) {
-  Skipped = Facts.simplify(Skipped, Running);
-  return Facts.has(Skipped, Logic::OnCount) &&
-         !llvm::set_is_subset(Facts.symbolsOf(Skipped),
-                              Facts.symbolsOf(Running));
-}
-
-bool RaceFinder::consider(Touch First, Touch Second) {
-  const Access &A = Log.Accesses[First.Index], &B = Log.Accesses[Second.Index];
-  if (A.Kind == AccessKind::Atomic && B.Kind == AccessKind::Atomic)
-    return false;
-  Steps += 4;
-  unsigned &Tried = Tries[{A.Where.At, B.Where.At}];
-  if (Tried >= MostTries || !conflicts(First, Second))
-    return false;
-  const Guard Unordered = unordered(First, Second);
-  if (Unordered == Never)
-    return false;
-  const Guard Running =
-      Facts.both(A.Running[First.Thread], B.Running[Second.Thread]);
-  const Guard When = Facts.both(Unordered, Running);
-  if (When == Never)
-    return false;
-  ++Tried;
-  if (Facts.has(When, Logic::OnVague) || !Facts.isPossible(When) ||
-      mayFollowFrom(Unordered, Running) || mayBeExclusive(First, Second) ||
-      storesOwnValue(First, Second) || storesOwnValue(Second, First))
-    return false;
-  Tried = MostTries;
-  report(First, Second);
-  return true;
-}
-
-void RaceFinder::report(Touch First, Touch Second) {
-  const Access &A = Log.Accesses[First.Index], &B = Log.Accesses[Second.Index];
-  const Region &About = Log.Regions[A.Address.Region];
-  Fault &Race = Found.emplace_back(Fault{
-      About.In == Space::Shared ? FaultKind::SharedRace : FaultKind::GlobalRace,
-      Log.witness(B, Second.Thread), Log.witness(A, First.Thread)});
-  Race.Object = About.Name;
-  const Term OfA = A.Address.Terms[First.Thread];
-  const Term OfB = B.Address.Terms[Second.Thread];
-  Race.Element = About.nameOf(
-      OfA.isKnown() && (!OfB.isKnown() || OfA.Number > OfB.Number) ? OfA : OfB);
-  if (IsBetweenBlocks)
-    return;
-  Race.Begin = First.Index;
-  Race.End = Second.Index;
-  Race.IsWithinWarp = First.Thread / WarpSize == Second.Thread / WarpSize;
-  for (const Sync &Made : ArrayRef(Log.Syncs).take_front(A.Syncs))
-    if (Made.Width == Sync::WholeBlock && isa<Expr>(Made.At))
-      Race.Since = Made.At;
-  // A helper that holds only one of the two may have callers that are divided.
-  llvm::SmallDenseSet<unsigned> Around{0};
-  for (unsigned Call = A.Where.Caller; Call; Call = Log.Calls[Call].Caller)
-    Around.insert(Call);
-  for (const auto &[Statement, AccessesBefore] : Log.Meetings)
-    if (AccessesBefore > First.Index && AccessesBefore <= Second.Index &&
-        Around.contains(Statement.Caller))
-      Race.Related = Statement.At;
 }
 
 uint64_t findRaces(const Trace &Log, Logic &Facts, std::vector<Fault> &Found) {

@@ -1,22 +1,9 @@
 // Takes shapes from launch bounds, from shared arrays and from common practice.
 
 #include "analysis/device/Shapes.h"
-#include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
 
 namespace cudatidy::device {
-
-static std::optional<unsigned> launchBoundOf(const FunctionDecl *Function) {
-  const auto *Bounds = Function->getAttr<CUDALaunchBoundsAttr>();
-  if (!Bounds || Bounds->getMaxThreads()->isValueDependent())
-    return std::nullopt;
-  const std::optional<llvm::APSInt> Most =
-      Bounds->getMaxThreads()->getIntegerConstantExpr(
-          Function->getASTContext());
-  if (!Most || !Most->isStrictlyPositive())
-    return std::nullopt;
-  return Most->getLimitedValue(LargestBlock);
-}
 
 /// A template often takes the number of threads.
 static SmallVector<unsigned> threadCountsNamedBy(const FunctionDecl *Function) {
@@ -26,7 +13,7 @@ static SmallVector<unsigned> threadCountsNamedBy(const FunctionDecl *Function) {
     for (const TemplateArgument &Argument : List->asArray())
       if (Argument.getKind() == TemplateArgument::Integral)
         if (const uint64_t Number = Argument.getAsIntegral().getLimitedValue();
-            Number > 0 && Number % WarpSize == 0 && Number <= LargestBlock)
+            Number > 0 && Number % WarpSize == 0 && Number <= MaxThreadsPerBlock)
           Counts.push_back(Number);
   return Counts;
 }
@@ -69,7 +56,7 @@ std::vector<Triple> likelyShapes(const FunctionDecl *Function,
       {{16, 16, 1}, {32, 4, 1}, {8, 8, 1}, {32, 2, 1}, {32, 32, 1}, {4, 4, 1}},
       {{8, 8, 4}, {32, 2, 2}, {4, 4, 4}, {16, 8, 8}, {2, 2, 2}}};
   const unsigned Axes = Uses.ThreadAxes[2] ? 3 : Uses.ThreadAxes[1] ? 2 : 1;
-  const std::optional<unsigned> Bound = launchBoundOf(Function);
+  const std::optional<unsigned> Bound = Uses.LaunchBound;
   std::vector<Triple> Shapes;
   if (Bound && Axes < 3)
     Shapes.push_back(Axes == 1 ? Triple{*Bound, 1, 1}
@@ -86,12 +73,12 @@ std::vector<Triple> likelyShapes(const FunctionDecl *Function,
     for (unsigned Axis = 0; Axis < 3; ++Axis) {
       const MaybeNumber Given = From ? From->Block[Axis] : std::nullopt;
       if (Given && !Given->IsTrial)
-        Shape[Axis] = std::clamp<int64_t>(Given->Value, 0, LargestBlock + 1);
+        Shape[Axis] = std::clamp<int64_t>(Given->Value, 0, MaxThreadsPerBlock + 1);
       else if (Axes > 1 && !Uses.ThreadAxes[Axis])
         Shape[Axis] = 1;
     }
     if (threadsIn(Shape) > 0 &&
-        threadsIn(Shape) <= Bound.value_or(LargestBlock) &&
+        threadsIn(Shape) <= Bound.value_or(MaxThreadsPerBlock) &&
         !llvm::is_contained(Kept, Shape))
       Kept.push_back(Shape);
   }

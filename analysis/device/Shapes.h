@@ -7,8 +7,6 @@
 
 namespace cudatidy::device {
 
-constexpr unsigned LargestBlock = 1024;
-
 inline unsigned threadsIn(Triple Shape) {
   return Shape[0] * Shape[1] * Shape[2];
 }

@@ -111,6 +111,7 @@ const Features &Survey::featuresOf(const FunctionDecl *Definition) {
     return Entry->second;
   const llvm::SaveAndRestore Deeper(CallDepth, CallDepth + 1);
   Features Found;
+  Found.LaunchBound = Code.launchBoundOf(Definition);
   walk(Definition, [&](const Stmt *Whole) {
     Found.add(featuresOf(Whole));
     return false;
@@ -152,10 +153,6 @@ static std::pair<const Expr *, bool> assignmentIn(const Stmt *Node) {
                          (Two->Operator == BO_Assign && Sum &&
                           BinaryOperator::isAdditiveOp(Sum->Operator) &&
                           variableOf(Sum->Left) == variableOf(Two->Left))};
-}
-
-static bool isLoop(const Stmt *Node) {
-  return isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(Node);
 }
 
 const LoopOutline &Survey::outlineOf(const Stmt *Loop) {

@@ -18,6 +18,8 @@ struct Features {
   /// The axes along which it asks for the thread's and the block's index.
   std::array<bool, 3> ThreadAxes{}, BlockAxes{};
   llvm::SmallSetVector<const VarDecl *, 4> SharedVariables;
+  /// The function's own, which add() leaves as it is.
+  std::optional<unsigned> LaunchBound;
 
   void add(const Features &Other);
 };

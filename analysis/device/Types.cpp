@@ -13,24 +13,13 @@ static bool hasLayout(const RecordDecl *Record) {
          !Record->isDependentType();
 }
 
-bool hasSize(QualType Type) {
-  if (Type->isDependentType() || Type->isIncompleteType() ||
-      Type->isUndeducedType() || Type->isPlaceholderType() ||
-      Type->isFunctionType() || Type->containsErrors() ||
-      !Type->isConstantSizeType())
-    return false;
-  const RecordDecl *Record =
-      Type->getBaseElementTypeUnsafe()->getAsRecordDecl();
-  return !Record || hasLayout(Record);
-}
-
 int64_t sizeOf(const ASTContext &Context, QualType Type) {
   // Rows of unknown length are laid so far apart that they do not meet.
   constexpr int64_t ScalarStandIn = 4, LengthStandIn = 4096;
   if (Type->isReferenceType() || Type->isPointerType())
-    return Context.getTypeSizeInChars(Context.VoidPtrTy).getQuantity();
+    return int64_t(Context.getTypeSize(Context.VoidPtrTy) / CHAR_BIT);
   if (hasSize(Type))
-    return std::max<int64_t>(Context.getTypeSizeInChars(Type).getQuantity(), 1);
+    return std::max<int64_t>(Context.getTypeSize(Type) / CHAR_BIT, 1);
   if (const ArrayType *Array = Context.getAsArrayType(Type)) {
     const auto *Fixed = dyn_cast<ConstantArrayType>(Array);
     return std::clamp<int64_t>(Fixed ? Fixed->getSExtSize() : LengthStandIn, 1,
@@ -142,12 +131,6 @@ std::optional<Unary> asUnary(const Expr *E) {
     return std::nullopt;
   return Unary{UnaryOperator::getOverloadedOpcode(Kind, !IsAlone),
                Call->getArg(0)};
-}
-
-static QualType elementOf(QualType Type) {
-  if (const ArrayType *Array = Type->getAsArrayTypeUnsafe())
-    return Array->getElementType();
-  return Type->getPointeeType();
 }
 
 QualType typeOf(const Expr *E) {

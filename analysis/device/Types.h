@@ -7,11 +7,8 @@
 
 namespace cudatidy::device {
 
-/// At least 1.
+/// At least 1, and the true size if hasSize holds.
 int64_t sizeOf(const ASTContext &Context, QualType Type);
-
-/// Whether sizeOf gives the true size.
-bool hasSize(QualType Type);
 
 int64_t offsetOf(const FieldDecl *Field);
 int64_t offsetOf(const CXXRecordDecl *Base, const CXXRecordDecl *Derived);

@@ -28,6 +28,11 @@ const Range *Assumptions::find(Value Key) const {
   return nullptr;
 }
 
+void Assumptions::noteChange() {
+  static thread_local uint64_t Changes = 0;
+  Version = ++Changes;
+}
+
 static Range rangeOfOperation(Value V, const Range &A, const Range &B) {
   const auto Which = static_cast<Operator>(V->Number);
   if (A.empty() || B.empty())
@@ -60,22 +65,24 @@ static Range rangeOfOperation(Value V, const Range &A, const Range &B) {
 
 Range Assumptions::rangeOfParts(Value V) const {
   switch (V->Is) {
+  case Kind::Integer:
+    return Range::only(V->Number);
   case Kind::Symbol:
     return {V->Number, V->Upper};
   case Kind::Affine:
-    return rangeOf((*V)[0]).scaled(V->Upper, Range::only(V->Number));
+    return remembered((*V)[0]).scaled(V->Upper, Range::only(V->Number));
   case Kind::Sum: {
     Range Total = Range::only(0);
     for (size_t I = 0; I < V->Operands.size(); I += 2)
-      Total = rangeOf((*V)[I]).scaled((*V)[I + 1]->Number, Total);
+      Total = remembered((*V)[I]).scaled((*V)[I + 1]->Number, Total);
     return Total;
   }
   case Kind::Operation:
     return V->Number > static_cast<int>(Operator::Maximum)
                ? Range()
-               : rangeOfOperation(V, rangeOf((*V)[0]), rangeOf((*V)[1]));
+               : rangeOfOperation(V, remembered((*V)[0]), remembered((*V)[1]));
   case Kind::Test: {
-    const Range Tested = rangeOf((*V)[0]);
+    const Range &Tested = remembered((*V)[0]);
     if (Tested.empty())
       return Range::only(1);
     return {V->Number <= Tested.low() && Tested.high() <= V->Upper,
@@ -86,10 +93,10 @@ Range Assumptions::rangeOfParts(Value V) const {
   }
   case Kind::Select:
     if (const std::optional<bool> Holds = truth((*V)[0]))
-      return rangeOf((*V)[*Holds ? 1 : 2]);
-    return rangeOf((*V)[1]) | rangeOf((*V)[2]);
+      return remembered((*V)[*Holds ? 1 : 2]);
+    return remembered((*V)[1]) | remembered((*V)[2]);
   case Kind::Status:
-    return rangeOf((*V)[0]);
+    return remembered((*V)[0]);
   case Kind::Object: {
     const Value Exists = V->object()->Exists;
     const std::optional<bool> Holds = Exists ? truth(Exists) : true;
@@ -104,15 +111,19 @@ Range Assumptions::rangeOfParts(Value V) const {
   }
 }
 
-Range Assumptions::rangeOf(Value V) const {
-  if (V->Is == Kind::Integer)
-    return Range::only(V->Number);
-  const Range *Known = find(V);
-  return Known ? rangeOfParts(V) & *Known : rangeOfParts(V);
+// Joined values share their parts many times over.
+const Range &Assumptions::remembered(Value V) const {
+  if (V->LastVersion == Version)
+    return V->LastRange;
+  V->LastRange = rangeOfParts(V);
+  if (const Range *Known = V->integer() ? nullptr : find(V))
+    V->LastRange = V->LastRange & *Known;
+  V->LastVersion = Version;
+  return V->LastRange;
 }
 
 std::optional<bool> Assumptions::truth(Value V) const {
-  const Range Values = rangeOf(V);
+  const Range &Values = remembered(V);
   if (!Values.contains(0))
     return true;
   return Values.single() ? std::optional(false) : std::nullopt;
@@ -128,11 +139,19 @@ Value Assumptions::resolve(Value V) const {
   return V;
 }
 
+void Assumptions::keepOpen(Value V, const Range &Within) {
+  llvm::erase_if(Open, [&](const Fact &Each) { return Each.first == V; });
+  if (Open.size() == MaxOpen)
+    Open.erase(Open.begin());
+  Open.emplace_back(V, Within);
+  noteChange();
+}
+
 bool Assumptions::narrowChoice(Value V, const Range &Within) {
   if (V->Is == Kind::Select) {
     const std::optional<bool> Holds = truth((*V)[0]);
     for (const bool Side : {true, false})
-      if (Holds == Side || (rangeOf((*V)[Side ? 2 : 1]) & Within).empty())
+      if (Holds == Side || (remembered((*V)[Side ? 2 : 1]) & Within).empty())
         return narrow((*V)[0], Range::only(Side)) &&
                narrow((*V)[Side ? 1 : 2], Within);
   } else {
@@ -142,15 +161,12 @@ bool Assumptions::narrowChoice(Value V, const Range &Within) {
       if (number((*V)[Side]) == 0)
         return narrow((*V)[1 - Side], Within);
   }
-  llvm::erase_if(Open, [&](const Fact &Each) { return Each.first == V; });
-  if (Open.size() == MaxOpen)
-    Open.erase(Open.begin());
-  Open.emplace_back(V, Within);
+  keepOpen(V, Within);
   return true;
 }
 
 bool Assumptions::narrow(Value V, const Range &Within) {
-  const Range Before = rangeOf(V);
+  const Range &Before = remembered(V);
   const Range After = Before & Within;
   if (After.empty() || After == Before)
     return !After.empty();
@@ -173,6 +189,7 @@ bool Assumptions::narrow(Value V, const Range &Within) {
     At->second = After;
   else
     Facts.emplace(At, V, After);
+  News |= V->ownBit();
   // The oldest unknown that no variable holds is mostly a status long checked.
   if (Facts.size() > MaxFacts) {
     const auto Oldest = llvm::find_if(Facts, [&](const Fact &Each) {
@@ -182,19 +199,36 @@ bool Assumptions::narrow(Value V, const Range &Within) {
     if (Oldest != Facts.end())
       Facts.erase(Oldest);
   }
+  noteChange();
+  return true;
+}
+
+bool Assumptions::revisitOpen() {
+  for (size_t Before = 0; !Open.empty() && Before != Facts.size();) {
+    Before = Facts.size();
+    const uint64_t Changed = std::exchange(News, 0);
+    noteChange();
+    for (const auto &[Choice, Allowed] : std::exchange(Open, {}))
+      if (!(Choice->Mentions & (Changed | News)))
+        keepOpen(Choice, Allowed);
+      else if (!narrow(Choice, Allowed))
+        return false;
+  }
   return true;
 }
 
 bool Assumptions::restrict(Value V, const Range &Within, unsigned Probes) {
   const auto Earlier = llvm::to_vector<MaxOpen>(llvm::make_first_range(Open));
+  const uint64_t Former = Version;
+  const size_t Known = Facts.size();
   if (!narrow(V, Within))
     return false;
-  for (size_t Before = 0; !Open.empty() && Before != Facts.size();) {
-    Before = Facts.size();
-    for (const auto &[Choice, Allowed] : std::exchange(Open, {}))
-      if (!narrow(Choice, Allowed))
-        return false;
-  }
+  if (Version == Former)
+    return true;
+  if (Facts.size() == Known)
+    News |= V->Mentions;
+  if (!revisitOpen())
+    return false;
   // A new open choice may clash with the others whichever way it goes.
   const auto New = llvm::find_if(Open, [&](const Fact &Each) {
     return Each.first->Is == Kind::Select &&
@@ -257,6 +291,7 @@ Value Assumptions::join(const Assumptions &Other, Terms &T) {
         Here = There ? Here | *There : Range();
     llvm::erase_if(*List, [](const Fact &Each) { return Each.second.isAll(); });
   }
+  noteChange();
   narrow(Either, Range::nonZero());
   return Gate;
 }

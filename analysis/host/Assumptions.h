@@ -10,10 +10,10 @@ class Assumptions {
 public:
   using Fact = std::pair<Value, Range>;
 
-  Range rangeOf(Value V) const;
+  Range rangeOf(Value V) const { return remembered(V); }
   std::optional<bool> truth(Value V) const;
   std::optional<int64_t> number(Value V) const {
-    return V ? rangeOf(V).single() : std::nullopt;
+    return V ? remembered(V).single() : std::nullopt;
   }
   /// \p V without the choices that have been made.
   Value resolve(Value V) const;
@@ -34,16 +34,25 @@ public:
 
 private:
   const Range *find(Value Key) const;
+  void noteChange();
+  /// The reference holds until other facts are asked about \p V.
+  const Range &remembered(Value V) const;
   Range rangeOfParts(Value V) const;
   bool narrow(Value V, const Range &Within);
+  void keepOpen(Value V, const Range &Within);
+  bool revisitOpen();
   bool narrowChoice(Value V, const Range &Within);
   Value gateAgainst(const Assumptions &Other, Terms &T, Value &Key) const;
   Value beyond(const Assumptions &Other, Value Except, Terms &T) const;
 
   /// Sorted by the age of the key.
   std::vector<Fact> Facts;
-  /// Facts about choices that are not made yet. Each new fact revisits them.
+  /// Facts about choices that are not made yet. New facts revisit them.
   std::vector<Fact> Open;
+  /// Equal only for equal facts, so that a term can remember its range.
+  uint64_t Version = 0;
+  /// Term::Mentions of the facts that are new since Open was revisited.
+  uint64_t News = 0;
 };
 
 } // namespace cudatidy::host

@@ -17,9 +17,8 @@ void Debts::launch(Path &P, const Site *At, unsigned Time, std::string Kernel,
     return;
   llvm::erase_if(P.Launches,
                  [&](const OpenLaunch &Each) { return Each.At == At; });
-  if (P.Launches.size() == MaxOpenLaunches)
-    P.Launches.erase(P.Launches.begin());
   P.Launches.push_back({{Time, nullptr, At}, Stream});
+  keepNewest(P.Launches, MaxOpenLaunches);
 }
 
 void Debts::readLastError(Path &P, const Site *At, bool Clears) {

@@ -195,8 +195,7 @@ Interpreter::evaluateChoice(const AbstractConditionalOperator *Choice,
       P.push(P.Stack.back());
   Paths Others = split(All);
   if (Short)
-    for (Path &P : Others)
-      P.pop();
+    popAll(Others);
   const bool AsValue = Short || !Choice->isGLValue();
   for (auto [Arm, Side] : {std::pair(Choice->getTrueExpr(), &All),
                            std::pair(Choice->getFalseExpr(), &Others)})
@@ -262,24 +261,12 @@ std::optional<Interpreter::Form> Interpreter::evaluateLeaf(const Expr *E,
   return Form::Value;
 }
 
-const Expr *wrappedBy(const Expr *E) {
-  if (const Expr *Inner = E->IgnoreParens(); Inner != E)
-    return Inner;
-  if (const auto *Full = dyn_cast<FullExpr>(E))
-    return Full->getSubExpr();
-  if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(E))
-    return Default->getExpr();
-  if (const auto *Default = dyn_cast<CXXDefaultInitExpr>(E))
-    return Default->getExpr();
-  if (const auto *Replaced = dyn_cast<SubstNonTypeTemplateParmExpr>(E))
-    return Replaced->getReplacement();
-  if (const auto *Rewritten = dyn_cast<CXXRewrittenBinaryOperator>(E))
-    return Rewritten->getSemanticForm();
-  if (const auto *List = dyn_cast<InitListExpr>(E))
-    if (List->getNumInits() == 1 && !isAggregate(E->getType()) &&
-        !E->getType()->isVoidType())
-      return List->getInit(0);
-  return nullptr;
+const Expr *unwrapped(const Expr *E) {
+  const auto *List = dyn_cast<InitListExpr>(E);
+  return List && List->getNumInits() == 1 && !isAggregate(E->getType()) &&
+                 !E->getType()->isVoidType()
+             ? List->getInit(0)
+             : wrappedBy(E);
 }
 
 Interpreter::Form Interpreter::evaluate(const Expr *E, Paths &All) {
@@ -297,7 +284,7 @@ Interpreter::Form Interpreter::evaluate(const Expr *E, Paths &All) {
     return evaluateCast(Cast, All);
   if (const std::optional<Form> Leaf = evaluateLeaf(E, All))
     return *Leaf;
-  if (const Expr *Inner = wrappedBy(E))
+  if (const Expr *Inner = unwrapped(E))
     return evaluate(Inner, All);
   if (const auto *Binary = dyn_cast<BinaryOperator>(E))
     return evaluateBinary(Binary->getOpcode(), E, Binary->getLHS(),

@@ -151,6 +151,8 @@ private:
   /// Pops the address of an object and runs its destructor.
   void destroy(QualType Type, const Stmt *At, Paths &All);
   void destroyMembers(const CXXRecordDecl *Class, const Stmt *At, Paths &All);
+
+  // Heap.cpp
   void buildOnHeap(Value Block, Paths &All, llvm::function_ref<void()> Build);
   void evaluateNew(const CXXNewExpr *New, Paths &All);
   /// Pops a pointer and deletes it.
@@ -238,8 +240,8 @@ inline bool isAggregate(QualType Type) {
   return !Type.isNull() && (Type->isRecordType() || Type->isArrayType());
 }
 
-/// The one part of an expression that only wraps it, else null.
-const Expr *wrappedBy(const Expr *E);
+/// As wrappedBy, which also takes the braces off a single scalar.
+const Expr *unwrapped(const Expr *E);
 
 /// Whether \p E makes a new object wherever it is told to.
 bool isBuiltInPlace(const Expr *E);

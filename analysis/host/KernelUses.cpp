@@ -276,8 +276,8 @@ private:
         return false;
       }
       if (const auto *Switch = dyn_cast<SwitchStmt>(Node)) {
-        scanBranches(Switch->getCond(), Switch->getBody(), Switch->getBody(),
-                     false);
+        scan(Switch->getCond(), false);
+        scan(Switch->getBody(), false);
         return false;
       }
       if (const auto *Declarations = dyn_cast<DeclStmt>(Node)) {

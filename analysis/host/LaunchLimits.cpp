@@ -25,15 +25,14 @@ static bool fits(const std::array<MaybeNumber, 3> &Block) {
 static bool isSwapped(const LaunchCall &Call, const Launch &Numbers) {
   if (!Call.Block[0] || !fits(Numbers.Grid) || !exact(Numbers.Grid[0]))
     return false;
-  constexpr int64_t WarpSize = 32;
   const auto Division = asRoundedUp(Call.Block[0]);
   return Division && Division->second == Call.Grid[0] &&
-         Numbers.Grid[0]->Value * Numbers.Grid[1]->Value % WarpSize == 0;
+         Numbers.Grid[0]->Value * Numbers.Grid[1]->Value % api::WarpSize == 0;
 }
 
 static std::optional<BadLaunch> checkShape(const LaunchCall &Call,
                                            const Launch &Numbers,
-                                           const ASTContext &Context) {
+                                           const Program &Code) {
   auto Found = [&](Fault Is, int64_t Number, int64_t Limit, unsigned Axis = 0) {
     return BadLaunch{Call.At, Call.Kernel, Is, Number, Limit, Axis};
   };
@@ -61,23 +60,17 @@ static std::optional<BadLaunch> checkShape(const LaunchCall &Call,
     Result.FitsSwapped = fits(Numbers.Grid) && Numbers.Grid[0]->Value >= 8;
     return Result;
   }
-  const auto *Bounds =
-      Call.Kernel ? Call.Kernel->getAttr<CUDALaunchBoundsAttr>() : nullptr;
-  if (Bounds && !Bounds->getMaxThreads()->isValueDependent())
-    if (const auto Most =
-            Bounds->getMaxThreads()->getIntegerConstantExpr(Context);
-        Most && *Most > 0 && *Most < Threads) {
-      BadLaunch Result =
-          Found(Fault::LaunchBounds, Threads, Most->getExtValue());
-      Result.Detail = Bounds->getLocation();
-      return Result;
-    }
+  if (const auto Most = Call.Kernel ? Code.launchBoundOf(Call.Kernel) : std::nullopt; Most && *Most < Threads) {
+    BadLaunch Result = Found(Fault::LaunchBounds, Threads, *Most);
+    Result.Detail = Call.Kernel->getAttr<CUDALaunchBoundsAttr>()->getLocation();
+    return Result;
+  }
   return std::nullopt;
 }
 
 bool checkLimits(Run &R, const LaunchCall &Call, const Launch &Numbers,
                  bool Reports) {
-  std::optional<BadLaunch> Found = checkShape(Call, Numbers, R.Unit.Context);
+  std::optional<BadLaunch> Found = checkShape(Call, Numbers, R.Unit.Code);
   const std::optional<int64_t> Shared = exact(Numbers.SharedBytes);
   const FunctionDecl *Definition = R.Unit.Code.definitionOf(Call.Kernel);
   if (!Found && Definition && Shared == 0 && Call.SharedBytes->integer())

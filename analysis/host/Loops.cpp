@@ -193,27 +193,16 @@ void Interpreter::executeLoop(const Stmt *S, Paths &All) {
     inScope(S, All, [&] { executeRangeFor(Range, All); });
     return;
   }
-  const auto *For = dyn_cast<ForStmt>(S);
-  const auto *While = dyn_cast<WhileStmt>(S);
-  const auto *Do = dyn_cast<DoStmt>(S);
-  const Expr *Condition = For     ? For->getCond()
-                          : While ? While->getCond()
-                                  : Do->getCond();
-  const Stmt *Governed = For     ? For->getBody()
-                         : While ? While->getBody()
-                                 : Do->getBody();
-  const Stmt *Declared = For     ? For->getConditionVariableDeclStmt()
-                         : While ? While->getConditionVariableDeclStmt()
-                                 : nullptr;
+  const LoopParts Written = partsOf(S);
+  const Expr *Condition = Written.Test;
+  const bool TestsFirst = ! isa<DoStmt>(S);
   auto Test = [&](Paths &Some) {
-    execute(Declared, Some);
+    execute(Written.TestVariable, Some);
     fullValue(Condition, Some);
   };
-  auto Body = [&](Paths &Some) { execute(Governed, Some); };
-  auto Step = [&](Paths &Some) {
-    execute(For ? For->getInc() : nullptr, Some);
-  };
-  Loop Parts{S, Test, Body, Step, !Do};
+  auto Body = [&](Paths &Some) { execute(Written.Body, Some); };
+  auto Step = [&](Paths &Some) { execute(Written.Step, Some); };
+  Loop Parts{S, Test, Body, Step, TestsFirst};
   bool Holds = true;
   const bool IsConstant =
       !Condition ||
@@ -223,8 +212,8 @@ void Interpreter::executeLoop(const Stmt *S, Paths &All) {
   if (IsConstant && Holds)
     Parts.Test = nullptr;
   inScope(S, All, [&] {
-    execute(For ? For->getInit() : nullptr, All);
-    if (!Do || !IsConstant || Holds) {
+    execute(Written.Start[0], All);
+    if (TestsFirst || !IsConstant || Holds) {
       repeat(Parts, All);
       return;
     }

@@ -8,15 +8,6 @@ namespace cudatidy::host {
 /// A value with more nodes than this becomes a plain unknown.
 constexpr unsigned MaxValueSize = 96;
 
-static bool isPointer(QualType Type) {
-  return Type->isPointerType() || Type->isArrayType();
-}
-
-static QualType pointeeOf(QualType Type) {
-  const ArrayType *Array = Type->getAsArrayTypeUnsafe();
-  return Array ? Array->getElementType() : Type->getPointeeType();
-}
-
 Value Interpreter::bounded(Path &P, Value V) {
   if (V->Size <= MaxValueSize)
     return V;
@@ -76,7 +67,7 @@ Value Interpreter::combine(Path &P, BinaryOperatorKind Op, Value A, Value B,
     if (isPointer(Right) && !isPointer(Left))
       return combine(P, Op, B, A, Right, Left);
     const Value Each =
-        T.integer(isPointer(Left) ? R.sizeOf(pointeeOf(Left)) : 1);
+        T.integer(isPointer(Left) ? R.sizeOf(elementOf(Left)) : 1);
     if (isPointer(Right))
       return T.apply(Operator::Divide, T.subtract(A, B), Each);
     const int64_t Sign = Op == BO_Add ? 1 : -1;
@@ -121,7 +112,7 @@ Interpreter::Form Interpreter::evaluateUnary(UnaryOperatorKind Op,
   if (UnaryOperator::isIncrementDecrementOp(Op)) {
     const int64_t Sign = UnaryOperator::isIncrementOp(Op) ? 1 : -1;
     const Value Step = T.integer(
-        Type->isPointerType() ? Sign * R.sizeOf(pointeeOf(Type)) : Sign);
+        Type->isPointerType() ? Sign * R.sizeOf(elementOf(Type)) : Sign);
     address(Operand, All);
     for (Path &P : All) {
       const Value Place = P.pop(), Old = load(P, Place, Operand);
@@ -260,7 +251,7 @@ Interpreter::Form Interpreter::evaluateSubscript(const Expr *Base,
   value(Base, All);
   value(Index, All);
   const Value Each = T.integer(
-      isPointer(Base->getType()) ? R.sizeOf(pointeeOf(Base->getType())) : 1);
+      isPointer(Base->getType()) ? R.sizeOf(elementOf(Base->getType())) : 1);
   for (Path &P : All) {
     const Value Position = P.pop();
     Cuda.Results.read(P, Position);

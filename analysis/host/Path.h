@@ -80,6 +80,13 @@ struct Pending {
   const Site *At = nullptr;
 };
 
+/// Drops the oldest of \p Items, of which a join may have left any number.
+template <typename Item>
+void keepNewest(std::vector<Item> &Items, size_t Count) {
+  if (Items.size() > Count)
+    Items.erase(Items.begin(), Items.end() - Count);
+}
+
 struct UnreadStatus : Pending {
   Value Status = nullptr;
   /// What the call made or wrote, or null.

@@ -2,18 +2,6 @@
 
 namespace cudatidy::host {
 
-bool Range::contains(int64_t Number) const {
-  return llvm::any_of(Parts, [&](Interval Part) {
-    return Part.first <= Number && Number <= Part.second;
-  });
-}
-
-std::optional<int64_t> Range::single() const {
-  if (empty() || low() != high())
-    return std::nullopt;
-  return low();
-}
-
 Range Range::operator~() const {
   Range Result(1, 0);
   int64_t Next = Lowest;

@@ -23,13 +23,27 @@ public:
     if (Low <= High)
       Parts.emplace_back(Low, High);
   }
+  // SmallVector's own copy goes through two calls, for one or two intervals.
+  Range(const Range &Other) { *this = Other; }
+  Range &operator=(const Range &Other) {
+    Parts.resize_for_overwrite(Other.Parts.size());
+    for (auto [Own, Given] : llvm::zip_first(Parts, Other.Parts))
+      Own = Given;
+    return *this;
+  }
   static Range only(int64_t Number) { return {Number, Number}; }
   static Range nonZero() { return ~only(0); }
 
   bool empty() const { return Parts.empty(); }
   bool isAll() const { return *this == Range(); }
-  bool contains(int64_t Number) const;
-  std::optional<int64_t> single() const;
+  bool contains(int64_t Number) const {
+    return llvm::any_of(Parts, [&](Interval Part) {
+      return Part.first <= Number && Number <= Part.second;
+    });
+  }
+  std::optional<int64_t> single() const {
+    return !empty() && low() == high() ? std::optional(low()) : std::nullopt;
+  }
   /// The ends of a range that is not empty.
   int64_t low() const { return Parts.front().first; }
   int64_t high() const { return Parts.back().second; }

@@ -67,9 +67,7 @@ SizeSpelling spellingOf(const Expr *Size, const FunctionDecl *Within,
 
 QualType elementTypeOf(const Expr *Pointer) {
   const QualType Type = Pointer->IgnoreParenCasts()->getType();
-  if (const ArrayType *Array = Type->getAsArrayTypeUnsafe())
-    return Array->getElementType();
-  return Type->isPointerType() ? Type->getPointeeType() : QualType();
+  return isPointer(Type) ? elementOf(Type) : QualType();
 }
 
 /// Whether nobody would measure \p Measured for a buffer of \p Element.
@@ -186,13 +184,10 @@ std::vector<WrongSizeof> wrongSizeofs(const Analysis &Unit) {
   Usages Uses;
   std::vector<WrongSizeof> Result;
   for (const FunctionDecl *Function : Unit.program().functions())
-    walk(Function, [&](const Stmt *Node) {
-      const auto *Call = dyn_cast<CallExpr>(Node);
-      if (const api::Function *Row = Call ? Api.find(calleeOf(Call)) : nullptr)
+    for (const CallExpr *Call : Unit.program().callsIn(Function))
+      if (const api::Function *Row = Api.find(calleeOf(Call)))
         if (const auto Found = judge(Call, *Row, Function, Uses))
           Result.push_back(*Found);
-      return true;
-    });
   return Result;
 }
 

@@ -154,8 +154,7 @@ void Interpreter::executeSwitch(const SwitchStmt *Switch, Paths &All) {
       for (Path &P : All)
         P.push(Low && High ? T.test(P.Stack.back(), *Low, *High) : R.unknown());
       Paths Others = split(All);
-      for (Path &P : All)
-        P.pop();
+      popAll(All);
       jump(Jump::Goto, Switch, All, Case);
       All = std::move(Others);
     }
@@ -275,7 +274,7 @@ void Interpreter::execute(const Stmt *S, Paths &All) {
     executeIf(If, All);
   } else if (const auto *Switch = dyn_cast<SwitchStmt>(S)) {
     executeSwitch(Switch, All);
-  } else if (isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(S)) {
+  } else if (isLoop(S)) {
     executeLoop(S, All);
   } else if (const auto *Return = dyn_cast<ReturnStmt>(S)) {
     executeReturn(Return, All);

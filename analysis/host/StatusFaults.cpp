@@ -44,6 +44,10 @@ public:
       : Unit(Unit), Code(Unit.program()), Api(Unit.userFunctions()) {}
 
   void search(const FunctionDecl *Function) {
+    if (llvm::all_of(Code.callsIn(Function), [](const CallExpr *Call) {
+          return libraryOf(Call) == api::Library::None;
+        }))
+      return;
     SmallVector<const CallExpr *, 16> Calls;
     const Stmt *Config = nullptr;
     ReadsLastError = false;

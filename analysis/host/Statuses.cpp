@@ -2,8 +2,8 @@
 
 namespace cudatidy::host {
 
-/// A path follows at most so many unread statuses.
-constexpr size_t MaxUnread = 64;
+/// A path follows at most so many unread statuses and tolerated failures.
+constexpr size_t MaxUnread = 64, MaxTolerated = 32;
 constexpr unsigned MaxLastErrorSize = 24;
 
 static SmallVector<Value, 2> statusesIn(Value V) {
@@ -36,9 +36,8 @@ void Statuses::expectRead(Path &P, UnreadStatus New) {
   New.IsDropped = How == Usage::Dropped;
   if (How == Usage::Voided || (New.IsDropped && !New.IsRuntime))
     return;
-  if (P.Unread.size() == MaxUnread)
-    P.Unread.erase(P.Unread.begin());
   P.Unread.push_back(New);
+  keepNewest(P.Unread, MaxUnread);
 }
 
 void Statuses::produce(Path &P, Value Status, const Site *At, unsigned Time,
@@ -96,6 +95,7 @@ void Statuses::tested(Path &P, Value Condition, bool OnlyLogs) {
     else if (!OnlyLogs && !IsListed && From.SetsLastError && P.LastError &&
              From.Time > P.LastCleared)
       P.Tolerated.insert(At, {{From.Time, nullptr, From.At}, Part});
+    keepNewest(P.Tolerated, MaxTolerated);
     for (ToleratedFailure &Each : P.Tolerated)
       Each.IsExpected |= Each.Status == Part && P.Known.number(Part);
     return true;

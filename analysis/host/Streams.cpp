@@ -114,9 +114,8 @@ void Streams::enqueue(Path &P, Work Queued) {
                  [](const Touch &Each) { return !Each.Address->object(); });
   if (Queued.Touches.empty() && !Queued.Records && !Queued.Prints)
     return;
-  if (P.InFlight.size() == MaxInFlight)
-    P.InFlight.erase(P.InFlight.begin());
   P.InFlight.push_back(std::move(Queued));
+  keepNewest(P.InFlight, MaxInFlight);
 }
 
 void Streams::recordEvent(Path &P, const ApiCall &Call) {

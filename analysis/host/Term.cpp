@@ -4,13 +4,21 @@
 
 namespace cudatidy::host {
 
-void Term::Profile(llvm::FoldingSetNodeID &Key) const {
-  Key.AddInteger(static_cast<int>(Is));
-  Key.AddInteger(Number);
-  Key.AddInteger(Upper);
-  Key.AddPointer(Ref);
-  for (const Value Operand : Operands)
-    Key.AddInteger(Operand->Id);
+unsigned Terms::ByContent::getHashValue(Value V) {
+  constexpr uint64_t Odd = 0x9E3779B97F4A7C15;
+  uint64_t Hash =
+      (static_cast<uint64_t>(V->Is) * Odd + V->Number) * Odd + V->Upper;
+  for (const Value Operand : V->Operands)
+    Hash = Hash * Odd + Operand->Id;
+  return llvm::DenseMapInfo<uint64_t>::getHashValue(
+      Hash * Odd + reinterpret_cast<uintptr_t>(V->Ref));
+}
+
+bool Terms::ByContent::isEqual(Value A, Value B) {
+  if (A == B || B == getEmptyKey() || B == getTombstoneKey())
+    return A == B;
+  return std::tie(A->Is, A->Number, A->Upper, A->Ref, A->Operands) ==
+         std::tie(B->Is, B->Number, B->Upper, B->Ref, B->Operands);
 }
 
 void forEachTerm(Value V, llvm::function_ref<bool(Value)> Visit) {
@@ -27,25 +35,30 @@ Value Terms::make(Kind Is, llvm::ArrayRef<Value> Operands, int64_t Number,
   Wanted.Upper = Upper;
   Wanted.Ref = Ref;
   Wanted.Operands = Operands;
-  llvm::FoldingSetNodeID Key;
-  Wanted.Profile(Key);
-  void *Position = nullptr;
-  if (Is != Kind::Symbol && Is != Kind::Status)
-    if (const Term *Known = All.FindNodeOrInsertPos(Key, Position))
-      return Known;
+  const bool IsShared = Is != Kind::Symbol && Is != Kind::Status;
+  if (IsShared)
+    if (const auto Known = All.find(&Wanted); Known != All.end())
+      return *Known;
 
-  Term *Made = new (Arena) Term(Wanted);
+  Term *Made = new (Owned.Allocate()) Term(Wanted);
   Made->Id = Count++;
   Made->Operands = Operands.copy(Arena);
   Made->Root =
       Is == Kind::Member || Is == Kind::Offset ? Operands[0]->Root : Made;
   Made->HasStatus = Is == Kind::Status;
+  // What is known of an object may follow from any condition of its existence.
+  if (Is == Kind::Object)
+    Made->Mentions = -1;
+  else if (Is != Kind::Integer && Is != Kind::Test && Is != Kind::Select)
+    Made->Mentions = Made->ownBit();
   for (const Value Operand : Operands) {
+    if (Is != Kind::Initial)
+      Made->Mentions |= Operand->Mentions;
     Made->HasStatus |= Operand->HasStatus;
     Made->Size = std::min(Made->Size + Operand->Size, 10000);
   }
-  if (Position)
-    All.InsertNode(Made, Position);
+  if (IsShared)
+    All.insert(Made);
   return Made;
 }
 

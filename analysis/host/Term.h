@@ -5,7 +5,7 @@
 
 #include "analysis/host/Range.h"
 #include "clang/AST/Decl.h"
-#include "llvm/ADT/FoldingSet.h"
+#include "llvm/ADT/DenseSet.h"
 
 namespace cudatidy::host {
 
@@ -60,7 +60,7 @@ enum class Slot : uint8_t {
   DynamicType,
 };
 
-struct Term : llvm::FoldingSetNode {
+struct Term {
   Kind Is;
   bool HasStatus = false;
   /// A Symbol that stands for a formula, and so may not take every value.
@@ -70,17 +70,23 @@ struct Term : llvm::FoldingSetNode {
   /// Younger terms have greater ones.
   unsigned Id = 0;
   int64_t Number = 0, Upper = 0;
+  /// A Bloom filter of the terms in it about which a fact can be known.
+  uint64_t Mentions = 0;
   const void *Ref = nullptr;
   llvm::ArrayRef<Value> Operands;
   /// For a Member or an Offset the address that it starts from, else itself.
   Value Root = nullptr;
   /// The variable that first held a Symbol.
   mutable const clang::NamedDecl *Name = nullptr;
+  /// Its values under the Assumptions that asked last, and their version.
+  mutable Range LastRange;
+  mutable uint64_t LastVersion = -1;
 
   Value operator[](size_t Index) const { return Operands[Index]; }
   std::optional<int64_t> integer() const {
     return Is == Kind::Integer ? std::optional(Number) : std::nullopt;
   }
+  uint64_t ownBit() const { return uint64_t{1} << Id % 64; }
   /// An unknown that is not computed from other terms.
   bool isInput() const { return Is == Kind::Symbol || Is == Kind::Initial; }
   bool is(Operator Which) const {
@@ -102,9 +108,6 @@ struct Term : llvm::FoldingSetNode {
                ? static_cast<const clang::NamedDecl *>(Ref)
                : nullptr;
   }
-
-  // NOLINTNEXTLINE(readability-identifier-naming): FoldingSet calls it.
-  void Profile(llvm::FoldingSetNodeID &Key) const;
 };
 
 /// Calls \p Visit for \p V and for each term in it. \p Visit returns whether to
@@ -165,8 +168,14 @@ private:
   Value make(Kind Is, llvm::ArrayRef<Value> Operands, int64_t Number = 0,
              int64_t Upper = 0, const void *Ref = nullptr);
 
+  struct ByContent : llvm::DenseMapInfo<Value> {
+    static unsigned getHashValue(Value V);
+    static bool isEqual(Value A, Value B);
+  };
+
+  llvm::SpecificBumpPtrAllocator<Term> Owned;
   llvm::BumpPtrAllocator Arena;
-  llvm::FoldingSet<Term> All;
+  llvm::DenseSet<Value, ByContent> All;
   unsigned Count = 0;
 };
 

@@ -4,7 +4,7 @@
 
 #include "analysis/Analysis.h"
 
-namespace cudatidy::device {
+namespace cudatidy::host {
 
 /// Ask with `Analysis::get<HostAllocations>()`.
 struct HostAllocations {
@@ -14,4 +14,4 @@ struct HostAllocations {
   static HostAllocations compute(Analysis &Unit);
 };
 
-} // namespace cudatidy::device
+} // namespace cudatidy::host

@@ -1,10 +1,10 @@
 // The first mention of the pointer after its allocation decides: a use is a
 // fault, and anything else may be a test or may hand the pointer on.
 
-#include "analysis/device/HostAllocations.h"
+#include "analysis/host/HostAllocations.h"
 #include "analysis/api/DeviceBuiltins.h"
 
-namespace cudatidy::device {
+namespace cudatidy::host {
 
 /// The variable or member that \p E names, or null.
 static const ValueDecl *holderOf(const Expr *E) {
@@ -85,4 +85,4 @@ HostAllocations HostAllocations::compute(Analysis &Unit) {
   return Found;
 }
 
-} // namespace cudatidy::device
+} // namespace cudatidy::host
