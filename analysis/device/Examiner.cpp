@@ -4,6 +4,7 @@
 
 #include "analysis/device/Examiner.h"
 #include "analysis/device/Shapes.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 
 namespace cudatidy::device {
 
@@ -77,22 +78,28 @@ void Examiner::keep(ArrayRef<Fault> Faults, Filter Believed) {
       Found.push_back(Seen);
 }
 
-/// Drops those of \p Faults that \p Other does not show, if it fits well
-/// enough.
-void Examiner::confirm(std::vector<Fault> &Faults, const Scenario &Other,
+/// Drops those of \p Faults that one of \p Others does not show, though it fits
+/// well enough. Where the steps run out, two that have agreed are enough.
+void Examiner::confirm(std::vector<Fault> &Faults, ArrayRef<Scenario> Others,
                        Fit Needed) {
-  if (Faults.empty())
-    return;
-  const std::optional<Outcome> Seen = attempt(Other);
-  if (!Seen)
-    return Faults.clear();
-  if (fitOf(*Seen) < Needed)
-    return;
-  llvm::erase_if(Faults, [&](const Fault &Each) {
-    return llvm::none_of(Seen->Faults, [&](const Fault &Again) {
-      return bearsOut(Again, Each);
+  unsigned Agreed = 0;
+  for (const Scenario &Other : Others) {
+    if (Faults.empty())
+      return;
+    const std::optional<Outcome> Seen = attempt(Other);
+    if (Agreed >= 2 && !(Seen && Seen->IsFinished))
+      return;
+    if (!Seen)
+      return Faults.clear();
+    if (fitOf(*Seen) < Needed)
+      continue;
+    llvm::erase_if(Faults, [&](const Fault &Each) {
+      return llvm::none_of(Seen->Faults, [&](const Fault &Again) {
+        return bearsOut(Again, Each);
+      });
     });
-  });
+    ++Agreed;
+  }
 }
 
 /// Empty unless the block is known and legal.
@@ -277,8 +284,11 @@ void Examiner::examineGuesses(const Launch *From, Filter Believed) {
         return Each.Kind == FaultKind::GlobalRace;
       }))
     Shapes.push_back({2 * WarpSize, 1, 1});
-  for (const Triple Other : Shapes)
-    confirm(Faults, scenario(From, Other, true), Reached);
+  confirm(
+      Faults,
+      llvm::map_to_vector(
+          Shapes, [&](Triple Other) { return scenario(From, Other, true); }),
+      Reached);
   keep(Faults, Believed);
   if (isKernel(Function) && Reached >= Fit::Doubtful)
     examineSamples(Chosen, Best, Shapes);
@@ -294,9 +304,10 @@ void Examiner::examineSamples(const Scenario &Base, const Outcome &Seen,
     llvm::erase_if(First->Faults, [&](const Fault &Each) {
       return !Believed(Each) || !isNew(Each);
     });
-    confirm(First->Faults, Sampled(Base.Block, true), fitOf(*First));
+    std::vector<Scenario> Others{Sampled(Base.Block, true)};
     for (const Triple Other : OtherShapes.take_front(2))
-      confirm(First->Faults, Sampled(Other, false), fitOf(*First));
+      Others.push_back(Sampled(Other, false));
+    confirm(First->Faults, Others, fitOf(*First));
     keep(First->Faults, Believed);
   };
   // Equal powers of two meet most of what a kernel expects of its sizes.

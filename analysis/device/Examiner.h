@@ -35,7 +35,8 @@ private:
   void examineSamples(const Scenario &Base, const Outcome &Seen,
                       ArrayRef<Triple> OtherShapes);
   void examineBranches();
-  void confirm(std::vector<Fault> &Faults, const Scenario &Other, Fit Needed);
+  void confirm(std::vector<Fault> &Faults, ArrayRef<Scenario> Others,
+               Fit Needed);
 
   Scenario scenario(const Launch *From, Triple Block, bool IsGuess) const;
   std::optional<Outcome> attempt(Scenario Given);
