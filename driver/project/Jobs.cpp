@@ -1,9 +1,8 @@
 // Decides which files are parsed, and through which the others are seen.
 
 #include "driver/project/Jobs.h"
-#include "driver/nvcc/Inference.h"
 #include "driver/nvcc/Tree.h"
-#include "driver/project/Database.h"
+#include "driver/project/Commands.h"
 #include "driver/project/Ignore.h"
 #include "driver/project/Options.h"
 #include "llvm/ADT/SetOperations.h"
@@ -15,11 +14,6 @@ using namespace llvm;
 using clang::tooling::CompileCommand;
 
 namespace cudatidy::project {
-
-static cl::list<std::string>
-    ExtraArgs("extra-arg", cl::value_desc("flag"),
-              cl::desc("A flag to add to every compile command"),
-              cl::cat(optionCategory()));
 
 static cl::opt<bool> OnlyCuda(
     "only-cuda",
@@ -52,7 +46,7 @@ namespace {
 class Planner {
 public:
   Planner(const Database &Build, std::optional<std::vector<std::string>> Flags)
-      : Build(Build), Flags(std::move(Flags)) {}
+      : Build(Build), HasFlags(Flags), Known(Build, std::move(Flags), Texts) {}
 
   void wantFile(const std::string &File) {
     Wanted.insert(File);
@@ -63,8 +57,6 @@ public:
   void plan(std::vector<Job> &Out);
 
 private:
-  std::vector<CompileCommand> commandsFor(const std::string &File);
-  CompileCommand modelFor(const std::string &File) const;
   const nvcc::Reach &reachOf(const std::string &File);
   bool usesCuda(const std::string &File);
   bool isProgram(const std::string &File);
@@ -76,8 +68,9 @@ private:
                std::vector<Job> &Out);
 
   const Database &Build;
-  std::optional<std::vector<std::string>> Flags;
+  bool HasFlags;
   nvcc::Inference Texts;
+  Commands Known;
   Files Wanted;
   Files Named;
   Files Unbuilt; ///< In a wanted folder, and left to the database to choose.
@@ -105,53 +98,11 @@ void Planner::wantBuild() {
       Wanted.insert(File);
 }
 
-std::vector<CompileCommand> Planner::commandsFor(const std::string &File) {
-  auto Extend = [&](CompileCommand Command) {
-    append_range(Command.CommandLine,
-                 Flags.value_or(std::vector<std::string>()));
-    append_range(Command.CommandLine, ExtraArgs);
-    return Command;
-  };
-  std::vector<CompileCommand> Commands;
-  if (const auto Listed = Build.Commands.find(File);
-      Listed != Build.Commands.end())
-    transform(Listed->second, std::back_inserter(Commands), Extend);
-  else
-    Commands.push_back(Texts.complete(File, Extend(modelFor(File))));
-  return Commands;
-}
-
-/// A file that the build does not list borrows the flags of the nearest one in
-/// its language, or else the include folders of the nearest in any.
-CompileCommand Planner::modelFor(const std::string &File) const {
-  const StringRef Extension =
-      nvcc::isSource(File) ? sys::path::extension(File) : ".cu";
-  CompileCommand Model(nvcc::realPath("."), File, {"nvcc"}, "");
-  if (!Flags)
-    Model.CommandLine = nvcc::plainCommand(File).CommandLine;
-  if (Build.Commands.empty())
-    return Model;
-  auto Rank = [&](const auto &Entry) {
-    return std::pair(sys::path::extension(Entry.first) != Extension,
-                     nvcc::distance(Entry.first, File));
-  };
-  const auto &Nearest =
-      *min_element(Build.Commands, [&](const auto &A, const auto &B) {
-        return Rank(A) < Rank(B);
-      });
-  if (!Rank(Nearest).first)
-    return Nearest.second.front();
-  for (const std::string &Folder :
-       nvcc::translate(Nearest.second.front()).IncludeFolders)
-    Model.CommandLine.push_back("--include-directory=" + Folder);
-  return Model;
-}
-
 const nvcc::Reach &Planner::reachOf(const std::string &File) {
   const auto [Entry, IsNew] = Reaches.try_emplace(File);
   if (IsNew)
     Entry->second = Texts.reach(
-        File, nvcc::translate(commandsFor(File).front()).IncludeFolders);
+        File, nvcc::translate(Known.of(File).front()).IncludeFolders);
   return Entry->second;
 }
 
@@ -162,7 +113,7 @@ bool Planner::usesCuda(const std::string &File) {
   return !nvcc::isHeader(File) &&
          (reachOf(File).UsesCuda ||
           (Build.Commands.count(File) &&
-           !nvcc::translate(commandsFor(File).front()).Targets.empty()));
+           !nvcc::translate(Known.of(File).front()).Targets.empty()));
 }
 
 /// Whether \p File is compiled by itself even if another file includes it.
@@ -198,7 +149,7 @@ std::vector<std::string> Planner::sourcesAround(const std::string &File) {
 /// The source through which \p File is compiled, or "".
 std::string Planner::includerOf(const std::string &File) {
   // Flags on the command line are meant for the files named there.
-  if (Flags && Build.Commands.empty() && nvcc::isSource(File))
+  if (HasFlags && Build.Commands.empty() && nvcc::isSource(File))
     return "";
   const std::vector<std::string> Sources = sourcesAround(File);
   // Few sources are included at all, and this is quick to rule out.
@@ -223,7 +174,7 @@ std::string Planner::includerOf(const std::string &File) {
 void Planner::addJobs(const std::string &File, ArrayRef<std::string> OnBehalfOf,
                       std::vector<Job> &Out) {
   std::set<std::vector<std::string>> Seen;
-  for (const CompileCommand &Command : commandsFor(File)) {
+  for (const CompileCommand &Command : Known.of(File)) {
     Job Next{File, Command, nvcc::translate(Command), OnBehalfOf};
     if (!Build.Commands.count(File))
       explain(File + ": not in a compile database; inferred: " +

@@ -1,0 +1,30 @@
+// The commands that compile a file: the build's own, or else a likely one.
+
+#pragma once
+
+#include "driver/nvcc/Inference.h"
+#include "driver/project/Database.h"
+
+namespace cudatidy::project {
+
+class Commands {
+public:
+  /// \p Flags are the arguments after `--`.
+  Commands(const Database &Build, std::optional<std::vector<std::string>> Flags,
+           nvcc::Inference &Texts)
+      : Build(Build), Flags(std::move(Flags)), Texts(Texts) {}
+
+  /// At least one, still to be translated.
+  const std::vector<clang::tooling::CompileCommand> &
+  of(const std::string &File);
+
+private:
+  clang::tooling::CompileCommand modelFor(const std::string &File) const;
+
+  const Database &Build;
+  std::optional<std::vector<std::string>> Flags;
+  nvcc::Inference &Texts;
+  std::map<std::string, std::vector<clang::tooling::CompileCommand>> ByFile;
+};
+
+} // namespace cudatidy::project
