@@ -17,6 +17,7 @@ option(CUDA_TIDY_WERROR "Treat compiler warnings as errors" OFF)
 option(CUDA_TIDY_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
 include(cmake/Llvm.cmake)
+include(cmake/Archives.cmake)
 include(cmake/Targets.cmake)
 if(CUDA_TIDY_SANITIZE)
   include(cmake/Sanitizers.cmake)

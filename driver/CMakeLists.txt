@@ -6,8 +6,9 @@ list(FILTER sources EXCLUDE REGEX "/driver/(nvcc/[^/]*|Main\\.cpp)$")
 add_library(cudaTidyDriver STATIC ${sources})
 cuda_tidy_target(cudaTidyDriver)
 include(report/Pages.cmake)
-target_link_libraries(cudaTidyDriver PUBLIC
-  $<TARGET_FILE:clangTidy> clang-cpp LLVM)
+target_link_libraries(cudaTidyDriver PUBLIC cudaTidyArchives)
+# The cache tells builds apart by it.
+target_link_options(cudaTidyDriver PUBLIC LINKER:--build-id=sha1)
 
 # The precompiled header does not suit an executable's own objects.
 add_library(cudaTidyMain OBJECT Main.cpp)

@@ -1,10 +1,8 @@
 // Reads and writes the cache's files.
 
 #include "driver/cache/Store.h"
-#include "driver/nvcc/Installation.h"
 #include "driver/nvcc/Tree.h"
 #include "driver/project/Options.h"
-#include "clang/Basic/Version.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CachePruning.h"
 #include "llvm/Support/Errno.h"
@@ -12,6 +10,7 @@
 #include "llvm/Support/Path.h"
 #include "llvm/Support/xxhash.h"
 #include <csignal>
+#include <link.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -47,10 +46,27 @@ static std::unique_ptr<MemoryBuffer> open(const Twine &Path) {
   return Bytes ? std::move(*Bytes) : MemoryBuffer::getMemBuffer("");
 }
 
+/// Among the program's notes is the linker's hash of all its code, Clang's too.
+static std::string buildId() {
+  auto OfProgram = [](dl_phdr_info *Program, size_t, void *Out) {
+    for (const auto &Segment :
+         ArrayRef(Program->dlpi_phdr, Program->dlpi_phnum))
+      if (Segment.p_type == PT_NOTE)
+        static_cast<std::string *>(Out)->append(
+            // NOLINTNEXTLINE(performance-no-int-to-ptr): the loader gives
+            // numbers.
+            reinterpret_cast<const char *>(Program->dlpi_addr +
+                                           Segment.p_vaddr),
+            Segment.p_memsz);
+    return 1;
+  };
+  std::string Notes;
+  dl_iterate_phdr(OfProgram, &Notes);
+  return Notes;
+}
+
 std::string keyOf(ArrayRef<std::string> Parts) {
-  static const std::string Build =
-      hashOf(open(nvcc::programPath())->getBuffer()) +
-      clang::getClangFullVersion();
+  static const std::string Build = buildId();
   return hashOf(Build + '\0' + join(Parts, StringRef("\0", 1)));
 }
 

@@ -13,13 +13,14 @@ namespace {
 class Analyser {
 public:
   Analyser(const project::Job &Job, const tidy::ClangTidyOptions &Options,
-           Shortcuts Allowed, Workplace &Place)
-      : Job(Job), Options(Options), Allowed(Allowed), Place(Place) {}
+           Shortcuts Allowed, Workplace Place)
+      : Job(Job), Options(Options), Allowed(Allowed), Place(std::move(Place)) {}
 
   Result run();
 
 private:
-  /// Each leaves in \p Invocation what its last parse used.
+  /// Each leaves in \p Invocation what its last parse used, less the layers of
+  /// the user's own headers.
   Parsed parseTarget(StringRef Target, CompilerInvocation &Invocation);
   Parsed parseWithShortcuts(CompilerInvocation &Invocation);
   void keep(const Parsed &Done, StringRef Suffix);
@@ -31,7 +32,7 @@ private:
   const tidy::ClangTidyOptions &Options;
   Shortcuts Allowed;
   Skipping Bodies = Allowed.SkipBodies ? Skipping::All : Skipping::None;
-  Workplace &Place;
+  Workplace Place;
   Result Found;
 };
 
@@ -40,12 +41,21 @@ private:
 Parsed Analyser::parseWithShortcuts(CompilerInvocation &Invocation) {
   Invocation.getFrontendOpts().SkipFunctionBodies = Bodies == Skipping::All;
   if (!Allowed.Precompile)
-    return parse(Invocation, Bodies, Job, Options, Place.Files);
+    return parse(Invocation, Bodies, Job, Options, Place);
   const CompilerInvocation Plain = Invocation;
   Precompiled Headers(Plain, Place);
   while (true) {
     Invocation = Headers.invocation();
-    Parsed Done = parse(Invocation, Bodies, Job, Options, Place.Files);
+    CompilerInvocation Start = Invocation;
+    OwnLayers Own;
+    if (Allowed.PrecompileOwn && Bodies == Skipping::All &&
+        OwnLayers::areWorthTrying(Headers.sketch(), Start, *Place.Sources)) {
+      Outline Users = skim(Start, /*EnterSystem=*/true, *Place.Sources);
+      if (Headers.takeOutMisplaced(Users))
+        continue;
+      Own = OwnLayers(std::move(Users), Headers.size(), Start, Place);
+    }
+    Parsed Done = parse(Start, Bodies, Job, Options, Place, Own);
     if (!Headers.takeOutMisplaced(Done.Users))
       return Done;
     explain("parsing again, as a macro reaches into a precompiled header");
@@ -58,6 +68,8 @@ Parsed Analyser::parseTarget(StringRef Target, CompilerInvocation &Invocation) {
                                       Place.Files, Done.Problems);
   if (!Plain)
     return Done;
+  if (!Place.Sources)
+    Place.Sources = new Texts(Place.Files, Plain->getLangOpts().CUDA);
   explain(Target.empty() ? "parsing" : "parsing for " + Target);
   Done = parseWithShortcuts(Invocation = *Plain);
   if (Done.MayHaveLostTemplates) {
@@ -70,7 +82,7 @@ Parsed Analyser::parseTarget(StringRef Target, CompilerInvocation &Invocation) {
     return Done;
   explain("parsing again with no shortcut, after: " +
           Done.Problems.First->Cause);
-  return parse(Invocation = *Plain, Skipping::None, Job, Options, Place.Files);
+  return parse(Invocation = *Plain, Skipping::None, Job, Options, Place);
 }
 
 void Analyser::keep(const Parsed &Done, StringRef Suffix) {
@@ -89,8 +101,10 @@ Result Analyser::run() {
   CompilerInvocation Invocation;
   Parsed First = parseTarget(Targets.empty() ? "" : Targets[0], Invocation);
   keep(First, "");
+  if (First.Hidden.empty())
+    return std::move(Found);
   for (const std::string &Target : targetsThatShow(
-           std::move(First.Hidden), Targets, Invocation, Place.Files))
+           std::move(First.Hidden), Targets, Invocation, *Place.Sources))
     keep(parseTarget(Target, Invocation),
          " (when compiled for " + Target + ")");
   return std::move(Found);
@@ -126,7 +140,7 @@ Outcome analyse(const project::Job &Job, const tidy::ClangTidyOptions &Options,
   const llvm::TimeTraceScope Timed("File", Job.File);
   const auto Files =
       llvm::makeIntrusiveRefCnt<cache::Recorder>(Now.files(), Cache.folder());
-  Workplace Place{Cache, Now, *Files};
+  const Workplace Place{Cache, Now, *Files, nullptr};
   Result Found;
   if (std::string Obstacle = obstacleTo(Job, *Files); !Obstacle.empty())
     Found.Failures.push_back({Job.File, {Job.File}, std::move(Obstacle)});

@@ -14,6 +14,8 @@ namespace cudatidy::lint {
 struct Shortcuts {
   bool SkipBodies = true;
   bool Precompile = true;
+  /// The user's headers too. They are read from the disk, whatever the overlay.
+  bool PrecompileOwn = true;
 };
 
 /// A result, and all that it rests on besides the job and the options.

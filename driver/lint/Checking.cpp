@@ -9,6 +9,9 @@
 #include "clang/Frontend/CompilerInstance.h"
 #include "llvm/Support/TimeProfiler.h"
 
+// LLVM's own copy would bring the whole Static Analyzer into the program.
+LLVM_INSTANTIATE_REGISTRY(clang::tidy::ClangTidyModuleRegistry)
+
 using namespace clang::tidy;
 
 namespace cudatidy::lint {
@@ -36,15 +39,16 @@ Checking::Checking(CompilerInstance &Compiler, const ClangTidyOptions &Options)
 
 Checking::~Checking() = default;
 
+using FileIds = llvm::StringMap<FileID>;
+
 static Message messageOf(const tooling::DiagnosticMessage &Said,
-                         SourceManager &Sources) {
+                         SourceManager &Sources, FileIds &Opened) {
   Message Out{{}, Said.Message};
-  if (const auto File =
-          Sources.getFileManager().getOptionalFileRef(Said.FilePath))
-    Out.At = placeOf(
-        Sources.getComposedLoc(Sources.getOrCreateFileID(*File, SrcMgr::C_User),
-                               Said.FileOffset),
-        Sources);
+  auto [File, IsNew] = Opened.try_emplace(Said.FilePath);
+  if (IsNew)
+    File->second = open(Said.FilePath, Sources);
+  Out.At =
+      placeOf(Sources.getComposedLoc(File->second, Said.FileOffset), Sources);
   for (const auto &InFile : Said.Fix)
     for (const tooling::Replacement &Change : InFile.second)
       Out.Fix.push_back({nvcc::realPath(Change.getFilePath()),
@@ -53,11 +57,12 @@ static Message messageOf(const tooling::DiagnosticMessage &Said,
   return Out;
 }
 
-static Finding findingOf(const ClangTidyError &Error, SourceManager &Sources) {
+static Finding findingOf(const ClangTidyError &Error, SourceManager &Sources,
+                         FileIds &Opened) {
   Finding Out{Error.DiagnosticName, Error.IsWarningAsError,
-              messageOf(Error.Message, Sources)};
+              messageOf(Error.Message, Sources, Opened)};
   for (const tooling::DiagnosticMessage &Note : Error.Notes)
-    Out.Notes.push_back(messageOf(Note, Sources));
+    Out.Notes.push_back(messageOf(Note, Sources, Opened));
   return Out;
 }
 
@@ -81,6 +86,7 @@ std::shared_ptr<Analysis> Checking::run(ASTContext &AST, Result &Out) {
   const std::string Unit =
       placeOf(Sources.getLocForStartOfFile(Sources.getMainFileID()), Sources)
           .File;
+  FileIds Opened;
   for (const ClangTidyError &Error : Collector.take()) {
     if (Error.DiagnosticName == "clang-tidy-config")
       Out.Failures.push_back({Unit,
@@ -88,7 +94,7 @@ std::shared_ptr<Analysis> Checking::run(ASTContext &AST, Result &Out) {
                               Error.Message.Message,
                               "correct the option in .clang-tidy"});
     else
-      Out.Findings.push_back(findingOf(Error, Sources));
+      Out.Findings.push_back(findingOf(Error, Sources, Opened));
   }
   return Shared;
 }

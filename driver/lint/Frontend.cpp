@@ -2,7 +2,6 @@
 
 #include "driver/lint/Frontend.h"
 #include "driver/lint/Places.h"
-#include "driver/nvcc/Spelling.h"
 #include "clang/Basic/DiagnosticFrontend.h"
 #include "clang/Basic/DiagnosticLex.h"
 #include "clang/Driver/CreateInvocationFromArgs.h"
@@ -85,11 +84,9 @@ createInvocation(ArrayRef<std::string> CommandLine, cache::Recorder &Files,
 }
 
 void execute(const CompilerInvocation &Invocation, FrontendAction &Action,
-             cache::Recorder &Files, Errors &Seen) {
+             Texts &Files, Errors &Seen) {
   CompilerInstance Compiler(std::make_shared<CompilerInvocation>(Invocation));
-  Compiler.createVirtualFileSystem(Invocation.getLangOpts().CUDA
-                                       ? nvcc::respellingFileSystem(&Files)
-                                       : &Files);
+  Compiler.createVirtualFileSystem(&Files);
   Compiler.createDiagnostics(&Seen, false);
   // After a fatal error Clang would instantiate no more templates.
   Compiler.getDiagnostics().setFatalsAsError(true);

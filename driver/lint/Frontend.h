@@ -4,6 +4,7 @@
 
 #include "driver/cache/Inputs.h"
 #include "driver/lint/Result.h"
+#include "driver/lint/Texts.h"
 #include "clang/Frontend/CompilerInvocation.h"
 #include "clang/Frontend/FrontendAction.h"
 
@@ -30,7 +31,6 @@ createInvocation(llvm::ArrayRef<std::string> CommandLine,
                  cache::Recorder &Files, Errors &Seen);
 
 void execute(const clang::CompilerInvocation &Invocation,
-             clang::FrontendAction &Action, cache::Recorder &Files,
-             Errors &Seen);
+             clang::FrontendAction &Action, Texts &Files, Errors &Seen);
 
 } // namespace cudatidy::lint

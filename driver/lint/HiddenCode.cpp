@@ -2,6 +2,7 @@
 
 #include "driver/lint/HiddenCode.h"
 #include "analysis/api/Table.h"
+#include "driver/lint/Places.h"
 #include "driver/nvcc/RawTokens.h"
 #include "driver/nvcc/Translate.h"
 #include "driver/nvcc/Tree.h"
@@ -15,6 +16,10 @@ namespace {
 
 using Tokens = ArrayRef<nvcc::RawToken>;
 
+/// A place in a file, however often that is included.
+using Spot = std::pair<const FileEntry *, unsigned>;
+using SpotsOfMacros = llvm::StringMap<std::vector<Spot>>;
+
 /// Tells on which sides the code at a place runs.
 class Sides {
 public:
@@ -23,7 +28,7 @@ public:
   /// Outside all functions, code may matter to any kernel, and to the host if
   /// \p HasHostCode. In a function for both sides, the host's arm is mostly
   /// plain arithmetic, and matters only if it \p UsesApi.
-  void addAt(SourceLocation Loc, bool HasHostCode, bool UsesApi,
+  void addAt(Spot Loc, bool HasHostCode, bool UsesApi,
              HiddenCode &Hidden) const;
 
   /// Whether \p Code allocates, releases, launches or has a status to check.
@@ -31,7 +36,7 @@ public:
 
 private:
   struct Body {
-    SourceLocation End;
+    Spot End;
     bool Host = false;
     bool Device = false;
   };
@@ -40,7 +45,7 @@ private:
   ASTContext &Context;
   const SourceManager &Sources;
   const api::Table Api;
-  std::map<SourceLocation, Body> Bodies; ///< Outermost ones, by beginning.
+  std::map<Spot, Body> Bodies; ///< Outermost ones, by beginning.
 };
 
 } // namespace
@@ -64,12 +69,6 @@ Sides::Sides(const Program &Code, ArrayRef<std::string> Wanted)
     add(Function, Reached.contains(Function));
 }
 
-/// Clang adds marks of its own to lambdas and constexpr functions.
-template <typename Space> static bool isMarked(const FunctionDecl *Function) {
-  const auto *Mark = Function->getAttr<Space>();
-  return Mark && !Mark->isImplicit();
-}
-
 void Sides::add(const FunctionDecl *Function, bool IsReached) {
   const FunctionDecl *Outermost = Function;
   while (const auto *Outer = dyn_cast_or_null<FunctionDecl>(
@@ -77,8 +76,12 @@ void Sides::add(const FunctionDecl *Function, bool IsReached) {
     Outermost = Outer;
   const CharSourceRange Range =
       Sources.getExpansionRange(patternOf(Outermost)->getSourceRange());
-  Body &Entry = Bodies[Range.getBegin()];
-  Entry.End = Range.getEnd();
+  auto SpotOf = [&](SourceLocation Loc) {
+    const auto [File, Offset] = Sources.getDecomposedLoc(Loc);
+    return Spot(Sources.getFileEntryForID(File), Offset);
+  };
+  Body &Entry = Bodies[SpotOf(Range.getBegin())];
+  Entry.End = SpotOf(Range.getEnd());
   const bool Device =
       isMarked<CUDADeviceAttr>(Function) || isMarked<CUDAGlobalAttr>(Function);
   // A lambda with no mark runs where the function around it does.
@@ -106,26 +109,16 @@ bool Sides::usesApi(Tokens Code) const {
   });
 }
 
-void Sides::addAt(SourceLocation Loc, bool HasHostCode, bool UsesApi,
+void Sides::addAt(Spot Loc, bool HasHostCode, bool UsesApi,
                   HiddenCode &Hidden) const {
   const auto Entry = std::make_reverse_iterator(Bodies.upper_bound(Loc));
-  const bool InBody = Entry != Bodies.rend() && Loc < Entry->second.End;
+  const bool InBody = Entry != Bodies.rend() &&
+                      Entry->first.first == Loc.first &&
+                      Loc < Entry->second.End;
   Hidden.RunsOnHost |=
       InBody ? Entry->second.Host && (UsesApi || !Entry->second.Device)
              : HasHostCode;
   Hidden.RunsOnDevice |= !InBody || Entry->second.Device;
-}
-
-/// Takes one directive, or all the code up to the next one, off \p Rest.
-static Tokens takeStretch(Tokens &Rest) {
-  const bool IsDirective = Rest.front().Kind == tok::hash;
-  const size_t Size = 1 + Rest.drop_front()
-                              .take_until([&](const nvcc::RawToken &Token) {
-                                return Token.StartsLine &&
-                                       (IsDirective || Token.Kind == tok::hash);
-                              })
-                              .size();
-  return std::exchange(Rest, Rest.drop_front(Size)).take_front(Size);
 }
 
 /// Whether \p Code, outside any function, defines one that runs on the host.
@@ -161,8 +154,8 @@ static bool isOnlyMarks(Tokens Body) {
   });
 }
 
-static void addSidesOf(Tokens Stretch, SourceLocation Loc, const Sides &Where,
-                       const Outline &Seen, HiddenCode &Hidden) {
+static void addSidesOf(Tokens Stretch, Spot Loc, const Sides &Where,
+                       const SpotsOfMacros &Expanded, HiddenCode &Hidden) {
   if (Stretch.front().Kind != tok::hash)
     return Where.addAt(Loc, definesHostFunction(Stretch),
                        Where.usesApi(Stretch), Hidden);
@@ -171,10 +164,21 @@ static void addSidesOf(Tokens Stretch, SourceLocation Loc, const Sides &Where,
     return Where.addAt(Loc, true, true, Hidden);
   if (Directive != "define" || isOnlyMarks(Stretch.drop_front(3)))
     return;
-  if (const auto Uses = Seen.Expansions.find(Stretch[2].Text);
-      Uses != Seen.Expansions.end())
-    for (const SourceLocation Use : Uses->second)
-      Where.addAt(Use, false, Where.usesApi(Stretch), Hidden);
+  if (const auto Uses = Expanded.find(Stretch[2].Text);
+      Uses != Expanded.end()) {
+    const bool UsesApi = Where.usesApi(Stretch);
+    for (const Spot &Use : Uses->second)
+      Where.addAt(Use, false, UsesApi, Hidden);
+  }
+}
+
+static SpotsOfMacros expansionsIn(const Outline &Seen, FileManager &Files) {
+  SpotsOfMacros Found;
+  for (const auto &[Name, All] : Seen.Expansions)
+    if (const OptionalFileEntryRef File = Files.getOptionalFileRef(Name))
+      for (const auto &[Macro, Offset] : All)
+        Found[Macro].emplace_back(&File->getFileEntry(), Offset);
+  return Found;
 }
 
 std::vector<HiddenCode> findHiddenCode(const Program &Code, const Outline &Seen,
@@ -183,25 +187,25 @@ std::vector<HiddenCode> findHiddenCode(const Program &Code, const Outline &Seen,
         return Macro.starts_with("__CUDA_ARCH");
       }))
     return {};
-  const SourceManager &Sources = Code.context().getSourceManager();
+  SourceManager &Sources = Code.context().getSourceManager();
   const Sides Where(Code, Wanted);
+  const SpotsOfMacros Expanded = expansionsIn(Seen, Sources.getFileManager());
   std::vector<HiddenCode> Found;
   for (const auto &[Name, File] : Seen.Files) {
-    const SourceLocation Start = Sources.getLocForStartOfFile(File.First);
-    if (File.Skipped.empty() || !Code.isUserCode(Start))
+    const FileID Id = File.Skipped.empty() ? FileID() : open(Name, Sources);
+    if (Id.isInvalid() || !Code.isUserCode(Sources.getLocForStartOfFile(Id)))
       continue;
     for (const auto &[Begin, End] :
          std::set(File.Skipped.begin(), File.Skipped.end())) {
-      const std::string Text(
-          Sources.getBufferData(File.First).slice(Begin, End));
+      const std::string Text(Sources.getBufferData(Id).slice(Begin, End));
       const std::vector<nvcc::RawToken> All = nvcc::rawTokens(Text);
       for (Tokens Rest = All; !Rest.empty();) {
-        const int Offset =
-            static_cast<int>(Rest[0].Text.data() - Text.data() + Begin);
-        HiddenCode Hidden{Name.str(), static_cast<unsigned>(Offset),
-                          Sources.getLineNumber(File.First, Offset)};
-        addSidesOf(takeStretch(Rest), Start.getLocWithOffset(Offset), Where,
-                   Seen, Hidden);
+        const unsigned Offset = Rest[0].Text.data() - Text.data() + Begin;
+        HiddenCode Hidden{Name.str(), Offset,
+                          Sources.getLineNumber(Id, Offset)};
+        addSidesOf(nvcc::takeStretch(Rest),
+                   {Sources.getFileEntryForID(Id), Offset}, Where, Expanded,
+                   Hidden);
         if ((Hidden.RunsOnHost || Hidden.RunsOnDevice) && !File.shows(Offset))
           Found.push_back(std::move(Hidden));
       }
@@ -231,7 +235,7 @@ static CompilerInvocation pretending(StringRef Target, StringRef Real,
 std::vector<std::string> targetsThatShow(std::vector<HiddenCode> Hidden,
                                          ArrayRef<std::string> Targets,
                                          const CompilerInvocation &Invocation,
-                                         cache::Recorder &Files) {
+                                         Texts &Files) {
   std::vector<llvm::BitVector> Shown(Targets.size(),
                                      llvm::BitVector(Hidden.size()));
   for (size_t T = 1; T < Targets.size(); ++T) {

@@ -27,6 +27,6 @@ std::vector<HiddenCode> findHiddenCode(const Program &Code, const Outline &Seen,
 std::vector<std::string> targetsThatShow(std::vector<HiddenCode> Hidden,
                                          ArrayRef<std::string> Targets,
                                          const CompilerInvocation &Invocation,
-                                         cache::Recorder &Files);
+                                         Texts &Files);
 
 } // namespace cudatidy::lint

@@ -29,8 +29,7 @@ public:
                         SourceLocation) override {
     const OptionalFileEntryRef Entry = Sources.getFileEntryRefForID(Id);
     if (Reason == LexedFileChangeReason::EnterFile && Entry && !isSystem(Kind))
-      if (Outline::File &File = Out.Files[Entry->getName()]; !File.Entered++)
-        File.First = Id;
+      ++Out.Files[Entry->getName()].Entered;
   }
 
   void InclusionDirective(SourceLocation Loc, const Token &, StringRef Name,
@@ -38,7 +37,14 @@ public:
                           StringRef, StringRef, const Module *, bool,
                           SrcMgr::CharacteristicKind Kind) override {
     Out.Spelled.insert(Name);
-    if (!File || !isSystem(Kind) || !isIn(Part::Users, Loc))
+    if (!File || !isIn(Part::Users, Loc))
+      return;
+    if (Outline::File &From = Out.Files[Sources.getFilename(Loc)];
+        From.Entered == 1)
+      From.Inclusions.push_back(
+          {Sources.getFileOffset(Loc),
+           (isSystem(Kind) ? Name : File->getName()).str(), isSystem(Kind)});
+    if (!isSystem(Kind))
       return;
     for (const Core &Each : Cores)
       if (Watched == Part::Users &&
@@ -61,13 +67,9 @@ public:
                     SourceRange, const MacroArgs *) override {
     if (PP.isParsingIfOrElifDirective())
       note(Out.Tested, Name);
-    else if (Watched == Part::Users && Macro.getMacroInfo() &&
-             !Macro.getMacroInfo()->isBuiltinMacro() &&
-             !Sources.isLoadedSourceLocation(
-                 Macro.getMacroInfo()->getDefinitionLoc()) &&
+    else if (Watched == Part::Users && isUsers(Macro.getMacroInfo()) &&
              isIn(Part::Users, Name.getLocation()))
-      Out.Expansions[Name.getIdentifierInfo()->getName()].push_back(
-          Sources.getExpansionLoc(Name.getLocation()));
+      noteExpansion(Name);
   }
 
   void MacroDefined(const Token &Name, const MacroDirective *) override {
@@ -99,6 +101,24 @@ public:
   }
 
 private:
+  bool isUsers(const MacroInfo *Macro) {
+    auto [Entry, IsNew] = UsersMacros.try_emplace(Macro);
+    if (IsNew)
+      Entry->second = Macro && !Macro->isBuiltinMacro() &&
+                      !Sources.isInSystemHeader(Macro->getDefinitionLoc());
+    return Entry->second;
+  }
+
+  void noteExpansion(const Token &Name) {
+    const SourceLocation Loc = Sources.getExpansionLoc(Name.getLocation());
+    const StringRef File = Sources.getFilename(Loc);
+    if (Out.Expansions.empty() || Out.Expansions.back().File != File)
+      Out.Expansions.push_back({File.str()});
+    Out.Expansions.back().All.push_back(
+        {Name.getIdentifierInfo()->getName().str(),
+         Sources.getFileOffset(Loc)});
+  }
+
   /// The command line's macros belong to neither part.
   bool isIn(Part Which, SourceLocation Loc) const {
     Loc = Sources.getExpansionLoc(Loc);
@@ -129,6 +149,7 @@ private:
   Part Watched;
   Outline &Out;
   llvm::StringSet<> Included;
+  llvm::DenseMap<const MacroInfo *, bool> UsersMacros;
 };
 
 } // namespace
@@ -142,12 +163,13 @@ namespace {
 /// An action on the tree, as only those load a precompiled header's macros.
 class Skim : public ASTFrontendAction, DependencyDirectivesGetter {
 public:
-  explicit Skim(bool EnterSystem) : EnterSystem(EnterSystem) {}
+  Skim(bool EnterSystem, Texts &Files)
+      : EnterSystem(EnterSystem), Files(Files) {}
 
   Outline Out;
 
 private:
-  using Directive = dependency_directives_scan::Directive;
+  using Directive = Texts::Directive;
 
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &,
                                                  StringRef) override {
@@ -156,8 +178,7 @@ private:
 
   void ExecuteAction() override {
     Preprocessor &PP = getCompilerInstance().getPreprocessor();
-    if (!EnterSystem)
-      PP.setDependencyDirectivesGetter(*this);
+    PP.setDependencyDirectivesGetter(*this);
     PP.SetMacroExpansionOnlyInDirectives();
     recordOutline(PP, Part::Users, Out);
     PP.IgnorePragmas();
@@ -169,23 +190,22 @@ private:
     return nullptr;
   }
 
-  /// Stands in for the text of each system header with no directive at all.
   std::optional<ArrayRef<Directive>> operator()(FileEntryRef File) override {
-    static const Directive End(dependency_directives_scan::pp_eof, {});
-    if (!Out.SystemFiles.contains(File.getName()))
-      return std::nullopt;
-    return ArrayRef(End);
+    if (EnterSystem || !Out.SystemFiles.contains(File.getName()))
+      return Files.directivesOf(File.getName());
+    return Texts::noDirectives();
   }
 
   bool EnterSystem;
+  Texts &Files;
 };
 
 } // namespace
 
 Outline skim(const CompilerInvocation &Invocation, bool EnterSystem,
-             cache::Recorder &Files) {
+             Texts &Files) {
   const llvm::TimeTraceScope Timed("Skim");
-  Skim Action(EnterSystem);
+  Skim Action(EnterSystem, Files);
   Errors Ignored;
   execute(Invocation, Action, Files, Ignored);
   return std::move(Action.Out);

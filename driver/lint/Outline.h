@@ -40,10 +40,17 @@ struct Outline {
   /// Every name in an `#include` of the part.
   llvm::StringSet<> Spelled;
 
+  struct Inclusion {
+    unsigned Offset; ///< Of its `#`.
+    /// A system header's name, or the path of one of the user's.
+    std::string Header;
+    bool IsSystem;
+  };
   struct File {
-    clang::FileID First;
     unsigned Entered = 0;
     std::vector<std::pair<unsigned, unsigned>> Skipped;
+    /// What it included when it was first entered.
+    std::vector<Inclusion> Inclusions;
 
     /// Whether any inclusion left the byte at \p Offset outside a false `#if`.
     bool shows(unsigned Offset) const;
@@ -51,8 +58,16 @@ struct Outline {
   /// The user's files by their names.
   llvm::StringMap<File> Files;
 
-  /// Where the user's code expands each macro, conditions aside.
-  llvm::StringMap<std::vector<clang::SourceLocation>> Expansions;
+  struct Expansion {
+    std::string Macro;
+    unsigned Offset = 0;
+  };
+  struct ExpansionsIn {
+    std::string File;
+    std::vector<Expansion> All;
+  };
+  /// Where the user's code expands its own macros, conditions aside.
+  std::vector<ExpansionsIn> Expansions;
 };
 
 enum class Part { Users, System };
@@ -60,9 +75,10 @@ enum class Part { Users, System };
 /// Fills \p Out while \p PP runs.
 void recordOutline(clang::Preprocessor &PP, Part Watched, Outline &Out);
 
-/// Gets the outline of the user's part in a few milliseconds, with no parse.
-/// Without \p EnterSystem, system headers count as empty.
+/// Gets the outline of the user's part in a few milliseconds, with no parse
+/// and so with no Expansions. Without \p EnterSystem, system headers count as
+/// empty.
 Outline skim(const clang::CompilerInvocation &Invocation, bool EnterSystem,
-             cache::Recorder &Files);
+             Texts &Files);
 
 } // namespace cudatidy::lint

@@ -4,6 +4,7 @@
 #include "analysis/Analysis.h"
 #include "driver/lint/Checking.h"
 #include "driver/lint/LateKernels.h"
+#include "driver/lint/LayerWriter.h"
 #include "driver/lint/SystemBodies.h"
 #include "driver/nvcc/Installation.h"
 #include "driver/nvcc/Tree.h"
@@ -18,6 +19,7 @@ struct Request {
   const project::Job &Job;
   const tidy::ClangTidyOptions &Options;
   cache::Recorder &Files;
+  const OwnLayers &Own;
   Parsed &Out;
 };
 
@@ -41,16 +43,12 @@ public:
   void HandleTranslationUnit(ASTContext &AST) override {
     Kernels.instantiateSample(Compiler.getSema());
     Parsed &Out = Asked.Out;
-    const SourceManager &Sources = AST.getSourceManager();
+    std::vector<Decl *> Users = Asked.Own.endParse(Compiler, Out.Users);
     Out.MayHaveLostTemplates =
         Asked.Bodies == Skipping::All && mayHaveLostTemplates();
     if (Out.MayHaveLostTemplates)
       return;
-    std::vector<Decl *> Users;
-    for (Decl *Each : AST.getTranslationUnitDecl()->noload_decls())
-      if (!Each->isFromASTFile() &&
-          !Sources.isInSystemHeader(Each->getLocation()))
-        Users.push_back(Each);
+    llvm::append_range(Users, usersTopLevel(AST));
     AST.setTraversalScope(Users);
 
     const std::shared_ptr<Analysis> Shared = Checks.run(AST, Out.Found);
@@ -78,6 +76,11 @@ struct Action : ASTFrontendAction {
     return std::make_unique<Consumer>(Compiler, Asked);
   }
 
+  void ExecuteAction() override {
+    Asked.Own.beginParse(getCompilerInstance());
+    ASTFrontendAction::ExecuteAction();
+  }
+
   Request Asked;
 };
 
@@ -85,11 +88,11 @@ struct Action : ASTFrontendAction {
 
 Parsed parse(const CompilerInvocation &Invocation, Skipping Bodies,
              const project::Job &Job, const tidy::ClangTidyOptions &Options,
-             cache::Recorder &Files) {
+             Workplace &Place, const OwnLayers &Own) {
   const llvm::TimeTraceScope Timed("Parse");
   Parsed Out;
-  Action Parse({Bodies, Job, Options, Files, Out});
-  execute(Invocation, Parse, Files, Out.Problems);
+  Action Parse({Bodies, Job, Options, Place.Files, Own, Out});
+  execute(Invocation, Parse, *Place.Sources, Out.Problems);
   return Out;
 }
 

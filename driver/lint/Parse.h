@@ -4,6 +4,7 @@
 
 #include "clang-tidy/ClangTidyOptions.h"
 #include "driver/lint/HiddenCode.h"
+#include "driver/lint/OwnLayers.h"
 #include "driver/project/Jobs.h"
 
 namespace cudatidy::lint {
@@ -22,6 +23,6 @@ enum class Skipping { All, Needless, None };
 
 Parsed parse(const CompilerInvocation &Invocation, Skipping Bodies,
              const project::Job &Job, const tidy::ClangTidyOptions &Options,
-             cache::Recorder &Files);
+             Workplace &Place, const OwnLayers &Own = {});
 
 } // namespace cudatidy::lint

@@ -2,6 +2,7 @@
 
 #include "driver/lint/Places.h"
 #include "driver/nvcc/Tree.h"
+#include "clang/Basic/FileManager.h"
 
 using namespace clang;
 
@@ -21,6 +22,12 @@ Place placeOf(SourceLocation Loc, const SourceManager &Sources) {
       Sources.getBufferData(File).starts_with(ByteOrderMark))
     Column -= ByteOrderMark.size();
   return {nvcc::realPath(Entry->getName()), Line, Column, Offset};
+}
+
+FileID open(StringRef Name, SourceManager &Sources) {
+  const OptionalFileEntryRef File =
+      Sources.getFileManager().getOptionalFileRef(Name);
+  return File ? Sources.createFileID(*File, {}, SrcMgr::C_User) : FileID();
 }
 
 } // namespace cudatidy::lint

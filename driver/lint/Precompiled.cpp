@@ -41,12 +41,12 @@ Precompiled::Precompiled(const CompilerInvocation &Plain, Workplace &Place)
     : Plain(Plain), Place(Place) {
   if (Plain.getLangOpts().CUDA && !addLayer({}))
     return;
-  const Outline Users = skim(invocation(), /*EnterSystem=*/false, Place.Files);
-  for (const Outline::Include &Include : Users.Includes)
+  Sketch = skim(invocation(), /*EnterSystem=*/false, *Place.Sources);
+  for (const Outline::Include &Include : Sketch.Includes)
     if (isWorthMoving(Include))
       Moved.push_back(Include.Name);
   addMovedHeaders();
-  while (takeOutMisplaced(Users))
+  while (takeOutMisplaced(Sketch))
     ;
 }
 
@@ -76,9 +76,10 @@ bool Precompiled::isShadowed(const Layer &Candidate) const {
       // The dialect sees to it that Clang's wrapper gets the toolkit's.
       if (Name == "cuda.h" && Candidate.Headers.empty())
         continue;
-      if (!Place.Files.exists(Folder.Path + "/" + Top))
+      if (!Place.Sources->exists(Folder.Path + "/" + Top))
         Absent = Top;
-      else if (const auto Found = Place.Files.status(Folder.Path + "/" + Name);
+      else if (const auto Found =
+                   Place.Sources->status(Folder.Path + "/" + Name);
                Found && !Found->isDirectory())
         return true;
     }
@@ -87,7 +88,7 @@ bool Precompiled::isShadowed(const Layer &Candidate) const {
 }
 
 bool Precompiled::addLayer(ArrayRef<std::string> Headers) {
-  Layer Next = layerOf(Headers, invocation(), Place.Cache, Place.Now);
+  Layer Next = layerOf(Headers, invocation(), Place);
   if (Next.Path.empty() || isShadowed(Next))
     return false;
   Place.Files.add(Next.Inputs);
@@ -110,6 +111,8 @@ void Precompiled::addMovedHeaders() {
     if (!Headers.empty())
       addLayer(Headers);
   }
+  if (wantsCap(Layers.size()))
+    addLayer({});
 }
 
 namespace {
@@ -175,8 +178,7 @@ bool Precompiled::takeOutMisplaced(const Outline &Users) {
       if (!Found.Surely.contains(Include.Name) && !isAssert(Include.Name))
         Moved.push_back(Include.Name);
   }
-  llvm::erase_if(Layers,
-                 [](const Layer &Each) { return !Each.Headers.empty(); });
+  Layers.resize(Plain.getLangOpts().CUDA ? 1 : 0);
   if (!Moved.empty())
     addLayer(Moved);
   return true;

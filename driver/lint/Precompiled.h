@@ -11,15 +11,9 @@
 
 #include "driver/lint/Layer.h"
 #include "driver/lint/Outline.h"
+#include "driver/lint/Workplace.h"
 
 namespace cudatidy::lint {
-
-/// What the parses of one job work with.
-struct Workplace {
-  const cache::Store &Cache;
-  cache::Snapshot &Now;
-  cache::Recorder &Files;
-};
 
 class Precompiled {
 public:
@@ -27,6 +21,11 @@ public:
 
   /// The plain invocation, starting from the last layer.
   clang::CompilerInvocation invocation() const;
+
+  size_t size() const { return Layers.size(); }
+
+  /// The file as it looks while system headers count as empty.
+  const Outline &sketch() const { return Sketch; }
 
   /// Takes out the headers that \p Users shows to have been moved wrongly.
   /// Returns whether there were any.
@@ -39,6 +38,7 @@ private:
 
   const clang::CompilerInvocation &Plain;
   Workplace &Place;
+  Outline Sketch;
   std::vector<Layer> Layers;
   std::vector<std::string> Moved;
   bool IsInUsersOrder = false;

@@ -55,8 +55,8 @@ private:
 
   size_t Count, EndedSoFar = 0;
   Progress Report;
-  bool
-      KeepsResults; ///< Those for an overlay would push out those for the disk.
+  /// Those for an overlay would push out those for the disk.
+  bool KeepsResults;
   cache::Store Cache;
   cache::Snapshot Now;
   Workers Pool;
@@ -122,7 +122,8 @@ bool Runner::start(const Task &Next) {
     return true;
   }
   // Precompiling pays only if another file or a later run can use the headers.
-  work(Next, {SkipBodies, Precompile && (Cache.isLasting() || Count > 1)});
+  work(Next, {SkipBodies, Precompile && (Cache.isLasting() || Count > 1),
+              KeepsResults});
   return false;
 }
 
@@ -170,7 +171,7 @@ void Runner::fail(const Task &Failed, Shortcuts Used, Error Why) {
 void Runner::finish() {
   Pool.finish();
   for (const Task *Again : Crashed)
-    work(*Again, {false, false});
+    work(*Again, {false, false, false});
   Pool.finish();
   if (Wrote)
     Cache.trim();

@@ -10,7 +10,7 @@
 
 namespace cudatidy::lint {
 
-static bool isInSystemHeader(const Decl *Declaration) {
+bool isInSystemHeader(const Decl *Declaration) {
   return Declaration->getASTContext().getSourceManager().isInSystemHeader(
       Declaration->getLocation());
 }

@@ -11,6 +11,8 @@ class Sema;
 
 namespace cudatidy::lint {
 
+bool isInSystemHeader(const clang::Decl *Declaration);
+
 /// Takes effect where FrontendOptions::SkipFunctionBodies is set.
 class BodySkipper : public clang::ASTConsumer {
 public:

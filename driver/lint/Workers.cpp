@@ -5,7 +5,9 @@
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/Threading.h"
 #include <csignal>
+#include <malloc.h>
 #include <poll.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -33,6 +35,18 @@ static void limit(int Resource, rlim_t Most) {
   setrlimit(Resource, &Limit);
 }
 
+/// A worker touches all its memory for the first time, and in small pages that
+/// is a tenth of its work. So the heap is grown at once, and asked to use large
+/// ones. Only what is touched becomes resident.
+static void useLargePages() {
+  constexpr size_t Bytes = 256 << 20, Page = 2 << 20;
+  mallopt(M_MMAP_MAX, 0);
+  mallopt(M_TRIM_THRESHOLD, 2 * Bytes);
+  void *Heap = aligned_alloc(Page, Bytes);
+  madvise(Heap, Bytes, MADV_HUGEPAGE);
+  free(Heap);
+}
+
 [[noreturn]] static void work(function_ref<std::string()> Task, int Pipe,
                               pid_t Parent) {
   // However the command ends, no worker outlives it.
@@ -46,6 +60,7 @@ static void limit(int Resource, rlim_t Most) {
   // demand, up to the gap that the kernel leaves below it.
   constexpr rlim_t StackBytes = 120 << 20;
   limit(RLIMIT_STACK, StackBytes);
+  useLargePages();
   raw_fd_ostream Out(Pipe, /*shouldClose=*/false);
   Out << Task();
   Out.flush();

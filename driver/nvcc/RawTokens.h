@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "clang/Basic/LangOptions.h"
 #include "clang/Basic/TokenKinds.h"
 #include "llvm/ADT/StringRef.h"
 #include <vector>
@@ -16,5 +17,11 @@ struct RawToken {
 
 /// Comments are left out. \p Text must be followed by a null byte.
 std::vector<RawToken> rawTokens(llvm::StringRef Text);
+
+/// The language in which rawTokens reads.
+const clang::LangOptions &rawLanguage();
+
+/// Takes one directive, or all the code up to the next one, off \p Rest.
+llvm::ArrayRef<RawToken> takeStretch(llvm::ArrayRef<RawToken> &Rest);
 
 } // namespace cudatidy::nvcc

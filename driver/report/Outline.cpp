@@ -139,19 +139,11 @@ void Splitter::directive(Tokens Line) {
 
 void Splitter::run(Tokens All) {
   while (!All.empty()) {
-    const bool IsDirective = All[0].Kind == tok::hash;
-    const size_t Size =
-        1 + All.drop_front()
-                .take_until([&](const nvcc::RawToken &Token) {
-                  return Token.StartsLine &&
-                         (IsDirective || Token.Kind == tok::hash);
-                })
-                .size();
-    if (IsDirective)
-      directive(All.take_front(Size));
+    const Tokens Stretch = nvcc::takeStretch(All);
+    if (Stretch[0].Kind == tok::hash)
+      directive(Stretch);
     else
-      code(All.take_front(Size));
-    All = All.drop_front(Size);
+      code(Stretch);
   }
 }
 

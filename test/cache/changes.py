@@ -76,8 +76,9 @@ os.symlink(build.parent.parent / "lib", "moved/lib")
 moved = shutil.copy(build, "moved/bin")
 expect(start(program=moved), ["main.cu"])
 expect(start(program=moved), ["main.cu"], parsed=False)
-with open(moved, "ab") as file:
-    file.write(b"another version")
+notes = subprocess.check_output(["llvm-readelf", "--notes", moved], text=True)
+build_id = bytes.fromhex(notes.split("Build ID:")[1].split()[0])
+Path(moved).write_bytes(build.read_bytes().replace(build_id, build_id[::-1]))
 expect(start(program=moved), ["main.cu"])
 
 # Damaged entries, then runs side by side that mend them.

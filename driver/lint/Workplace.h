@@ -1,0 +1,19 @@
+// What the parses of one file work with.
+
+#pragma once
+
+#include "driver/cache/Inputs.h"
+#include "driver/cache/Store.h"
+#include "driver/lint/Texts.h"
+
+namespace cudatidy::lint {
+
+struct Workplace {
+  const cache::Store &Cache;
+  cache::Snapshot &Now;
+  cache::Recorder &Files;
+  /// Reads through Files. Null until the file's language is known.
+  llvm::IntrusiveRefCntPtr<Texts> Sources;
+};
+
+} // namespace cudatidy::lint
