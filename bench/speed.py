@@ -1,7 +1,7 @@
 """Measures cuda-tidy against stock clang-tidy on one project, and prints a table of ratios.
 
 The baseline is clang-tidy with its dropped-status and leak checks, on the exported database. Both tools get the whole
-project and two workers. The rows that start a process for each file take a seeded sample of the files.
+project and two workers. Each file is edited in turn. The module and cppcheck take a seeded sample of the files.
 """
 
 import argparse
@@ -17,6 +17,7 @@ from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import mean, median
 
 BASELINE = "-*,bugprone-unused-return-value,clang-analyzer-unix.Malloc,clang-analyzer-cplusplus.NewDeleteLeaks"
 TRIVIAL = "-*,misc-unused-alias-decls"
@@ -74,13 +75,14 @@ class Bench:
         print(f"{self.target.name}: {len(self.files)} files, {len(self.sample)} in the sample\n")
         print("| Work | Reference | cuda-tidy | Ratio |\n|---|---|---|---|")
         everything = dict(zip(self.files, self.stock(self.files, BASELINE), strict=True))
-        whole, baseline = cpu(everything.values()), [everything[file] for file in self.sample]
+        whole = cpu(everything.values())
         cold = self.ours("-j2", self.target)
         self.row("cold", "Whole project, empty cache", whole, cold.cpu)
         self.row("unchanged", "Whole project, nothing changed", whole, self.ours(self.target).cpu)
         # Other options miss the result cache just as an edit does, and the project's files stay untouched.
-        edited = [self.ours("--header-filter=.+", file) for file in self.sample]
-        self.row("edited", "One edited file, mean", cpu(baseline) / len(baseline), cpu(edited) / len(edited))
+        edited = [self.ours("--header-filter=.+", file).cpu for file in self.files]
+        self.row("edited", "One edited file, mean", whole / len(edited), mean(edited))
+        self.row("edited", "One edited file, median", median(cost.cpu for cost in everything.values()), median(edited))
         peak = max(cost.mebibytes for cost in everything.values())
         self.row("memory", "Peak memory of a worker", peak, cold.mebibytes, "MiB")
         self.run_comparisons(cold)
@@ -105,7 +107,7 @@ def main() -> None:
     parser.add_argument("-p", type=Path, help="the folder of its compile database")
     parser.add_argument("--build", type=Path, default=Path(__file__).parent.parent / "build", help="our build folder")
     parser.add_argument("--clang-tidy", default="clang-tidy-22")
-    parser.add_argument("--sample", type=int, default=16, help="files for the rows that run file by file")
+    parser.add_argument("--sample", type=int, default=16, help="files for the module and cppcheck")
     parser.add_argument("--rows", nargs="+", choices=ROWS, default=ROWS)
     with tempfile.TemporaryDirectory() as scratch:
         Bench(parser.parse_args(), Path(scratch)).run()
