@@ -278,7 +278,9 @@ std::optional<ThreadGroup> threadGroupOf(QualType Type) {
 bool isHandleClass(const RecordDecl *Record) {
   const StringRef Library = outermostNamespace(Record);
   if (Library.empty())
-    return llvm::is_contained<StringRef>({"__half", "__half2", "__nv_bfloat16", "__nv_bfloat162"}, nameOf(Record));
+    return llvm::is_contained<StringRef>(
+        {"__half", "__half2", "__nv_bfloat16", "__nv_bfloat162"},
+        nameOf(Record));
   return Library == GroupNamespace ||
          (Library == "cub" && matches("Block* Warp*", nameOf(Record)));
 }

@@ -51,9 +51,12 @@ public:
   bool operator!=(const Lanes &Other) const { return !(*this == Other); }
 
 private:
-  struct Storage final : llvm::RefCountedBase<Storage>, llvm::TrailingObjects<Storage, T> {
+  struct Storage final : llvm::RefCountedBase<Storage>,
+                         llvm::TrailingObjects<Storage, T> {
     static Storage *create(unsigned Count) {
-      auto *Made = new (::operator new(Storage::template totalSizeToAlloc<T>(Count))) Storage;
+      auto *Made =
+          new (::operator new(Storage::template totalSizeToAlloc<T>(Count)))
+              Storage;
       Made->Count = Count;
       return Made;
     }

@@ -13,7 +13,8 @@ static SmallVector<unsigned> threadCountsNamedBy(const FunctionDecl *Function) {
     for (const TemplateArgument &Argument : List->asArray())
       if (Argument.getKind() == TemplateArgument::Integral)
         if (const uint64_t Number = Argument.getAsIntegral().getLimitedValue();
-            Number > 0 && Number % WarpSize == 0 && Number <= MaxThreadsPerBlock)
+            Number > 0 && Number % WarpSize == 0 &&
+            Number <= MaxThreadsPerBlock)
           Counts.push_back(Number);
   return Counts;
 }
@@ -73,7 +74,8 @@ std::vector<Triple> likelyShapes(const FunctionDecl *Function,
     for (unsigned Axis = 0; Axis < 3; ++Axis) {
       const MaybeNumber Given = From ? From->Block[Axis] : std::nullopt;
       if (Given && !Given->IsTrial)
-        Shape[Axis] = std::clamp<int64_t>(Given->Value, 0, MaxThreadsPerBlock + 1);
+        Shape[Axis] =
+            std::clamp<int64_t>(Given->Value, 0, MaxThreadsPerBlock + 1);
       else if (Axes > 1 && !Uses.ThreadAxes[Axis])
         Shape[Axis] = 1;
     }

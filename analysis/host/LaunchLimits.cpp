@@ -30,9 +30,8 @@ static bool isSwapped(const LaunchCall &Call, const Launch &Numbers) {
          Numbers.Grid[0]->Value * Numbers.Grid[1]->Value % api::WarpSize == 0;
 }
 
-static std::optional<BadLaunch> checkShape(const LaunchCall &Call,
-                                           const Launch &Numbers,
-                                           const Program &Code) {
+static std::optional<BadLaunch>
+checkShape(const LaunchCall &Call, const Launch &Numbers, const Program &Code) {
   auto Found = [&](Fault Is, int64_t Number, int64_t Limit, unsigned Axis = 0) {
     return BadLaunch{Call.At, Call.Kernel, Is, Number, Limit, Axis};
   };
@@ -60,7 +59,9 @@ static std::optional<BadLaunch> checkShape(const LaunchCall &Call,
     Result.FitsSwapped = fits(Numbers.Grid) && Numbers.Grid[0]->Value >= 8;
     return Result;
   }
-  if (const auto Most = Call.Kernel ? Code.launchBoundOf(Call.Kernel) : std::nullopt; Most && *Most < Threads) {
+  if (const auto Most =
+          Call.Kernel ? Code.launchBoundOf(Call.Kernel) : std::nullopt;
+      Most && *Most < Threads) {
     BadLaunch Result = Found(Fault::LaunchBounds, Threads, *Most);
     Result.Detail = Call.Kernel->getAttr<CUDALaunchBoundsAttr>()->getLocation();
     return Result;

@@ -195,7 +195,7 @@ void Interpreter::executeLoop(const Stmt *S, Paths &All) {
   }
   const LoopParts Written = partsOf(S);
   const Expr *Condition = Written.Test;
-  const bool TestsFirst = ! isa<DoStmt>(S);
+  const bool TestsFirst = !isa<DoStmt>(S);
   auto Test = [&](Paths &Some) {
     execute(Written.TestVariable, Some);
     fullValue(Condition, Some);

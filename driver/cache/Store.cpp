@@ -53,10 +53,7 @@ static std::string buildId() {
          ArrayRef(Program->dlpi_phdr, Program->dlpi_phnum))
       if (Segment.p_type == PT_NOTE)
         static_cast<std::string *>(Out)->append(
-            // NOLINTNEXTLINE(performance-no-int-to-ptr): the loader gives
-            // numbers.
-            reinterpret_cast<const char *>(Program->dlpi_addr +
-                                           Segment.p_vaddr),
+            llvm::bit_cast<const char *>(Program->dlpi_addr + Segment.p_vaddr),
             Segment.p_memsz);
     return 1;
   };
