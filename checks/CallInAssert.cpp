@@ -1,11 +1,22 @@
 // Reports a CUDA call that NDEBUG removes with its assert.
 
 #include "analysis/api/Table.h"
-#include "checks/Checkers.h"
 #include "checks/HostWords.h"
+#include "clang/Lex/Preprocessor.h"
 
 namespace cudatidy {
 namespace {
+
+/// How often \p Macro names \p Parameter, other than to make a string of it.
+int evaluationsOf(const IdentifierInfo *Parameter, const MacroInfo *Macro) {
+  int Count = 0;
+  bool IsQuoted = false;
+  for (const Token &Each : Macro->tokens()) {
+    Count += !IsQuoted && Each.getIdentifierInfo() == Parameter;
+    IsQuoted = Each.is(tok::hash);
+  }
+  return Count;
+}
 
 class CallInAssertCheck : public CudaCheck {
 public:

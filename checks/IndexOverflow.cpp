@@ -1,8 +1,8 @@
 // cuda-index-overflow: an index that wraps at 32 bits.
 
 #include "analysis/device/Widening.h"
-#include "checks/Edits.h"
 #include "checks/KernelCheck.h"
+#include "checks/fixes/Edits.h"
 
 namespace cudatidy {
 namespace {

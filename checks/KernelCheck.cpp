@@ -3,7 +3,7 @@
 #include "checks/KernelCheck.h"
 #include "analysis/api/DeviceBuiltins.h"
 #include "analysis/device/KernelFaults.h"
-#include "checks/Edits.h"
+#include "checks/fixes/Edits.h"
 #include "clang/Lex/Lexer.h"
 
 namespace cudatidy {

@@ -1,8 +1,8 @@
 // Reports a verdict on a kernel that is given while the kernel may still run.
 
-#include "checks/Checkers.h"
-#include "checks/Edits.h"
 #include "checks/HostWords.h"
+#include "checks/fixes/Checkers.h"
+#include "checks/fixes/Edits.h"
 
 namespace cudatidy {
 namespace {
@@ -13,7 +13,7 @@ public:
 
 private:
   void examine(Analysis &Unit) override {
-    Checkers Known(Unit.program(), preprocessor(), CheckMacros);
+    Checkers Known(Unit, preprocessor(), CheckMacros);
     for (const host::LaunchDebt &Debt : Unit.get<HostFacts>().Debts) {
       const bool IsLost = !Debt.Checked && Debt.ReachesEnd && !Debt.Waived;
       if (!Debt.EarlyRead || (!IsLost && !Strict))

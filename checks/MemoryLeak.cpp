@@ -1,8 +1,8 @@
 // Reports memory that is not freed on some path.
 
-#include "checks/Checkers.h"
-#include "checks/Edits.h"
 #include "checks/HostWords.h"
+#include "checks/fixes/Checkers.h"
+#include "checks/fixes/Edits.h"
 
 namespace cudatidy {
 namespace {
@@ -31,7 +31,7 @@ public:
 
 private:
   void examine(Analysis &Unit) override {
-    Checkers Known(Unit.program(), preprocessor(), CheckMacros);
+    Checkers Known(Unit, preprocessor(), CheckMacros);
     for (const host::Leak &Found : Unit.get<HostFacts>().Leaks)
       if (Found.What.Family != api::Family::Handle &&
           !(Found.LastReleased && isEnabled("cuda-mismatched-scope"))) {

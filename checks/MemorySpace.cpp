@@ -1,7 +1,8 @@
 // Reports memory used from the side that cannot reach it.
 
-#include "checks/Edits.h"
 #include "checks/HostWords.h"
+#include "checks/fixes/Edits.h"
+#include "checks/fixes/Origins.h"
 
 namespace cudatidy {
 namespace {
@@ -27,7 +28,7 @@ private:
       noteOrigin(Result, Found.What);
       if (Found.RightKind && Found.Detail && Shown == Found.Used &&
           (Found.What.Made || !Found.Used->Caller))
-        correctKind(Result, Found, Unit.program().context());
+        correctKind(Result, Found, Unit.program());
       report(Result);
     }
   }
@@ -66,15 +67,20 @@ private:
   }
 
   static void correctKind(Finding &Result, const host::SpaceError &Found,
-                          const ASTContext &Context) {
+                          const Program &Code) {
     const auto *Name =
         dyn_cast<DeclRefExpr>(Found.Detail->IgnoreParenImpCasts());
-    const CharSourceRange Range = textRangeOf(Found.Detail, Context);
+    const CharSourceRange Range = textRangeOf(Found.Detail, Code.context());
     if (!Name || !isa<EnumConstantDecl>(Name->getDecl()) || Range.isInvalid())
       return;
     const StringRef Right = api::nameOf(*Found.RightKind);
     const FixItHint Fix = FixItHint::CreateReplacement(Range, Right);
-    Result.note(Range.getBegin(), "the pointers call for " + Right).fix(Fix);
+    const std::string Text = "the pointers call for " + Right.str();
+    if (hasFixedOrigin(cast<Expr>(Found.Used->Node), Found.Used->Function,
+                       Code))
+      Result.note(Range.getBegin(), Text).fix(Fix);
+    else
+      Result.note(Range.getBegin(), Text + " in this build and instance", Fix);
   }
 };
 

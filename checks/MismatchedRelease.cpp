@@ -1,7 +1,8 @@
 // Reports a release that does not fit the allocation.
 
-#include "checks/Edits.h"
 #include "checks/HostWords.h"
+#include "checks/fixes/Edits.h"
+#include "checks/fixes/Origins.h"
 
 namespace cudatidy {
 namespace {
@@ -35,6 +36,22 @@ SmallVector<FixItHint, 1> correction(const host::WrongRelease &Found,
   return {FixItHint::CreateReplacement(Name, api::releaserOf(Of))};
 }
 
+void offerCorrection(Finding &Result, const host::WrongRelease &Found,
+                     const Program &Code) {
+  const auto Fix = correction(Found, Code.context());
+  if (Fix.empty())
+    return;
+  if (hasFixedOrigin(cast<Expr>(Found.Released->Node), Found.Released->Function,
+                     Code))
+    Result.fix(Fix);
+  else
+    Result.note(Found.Released->place(),
+                formatv("'{0}' would release it, unless another build or "
+                        "instance allocates it otherwise",
+                        api::releaserOf(Found.What.Family)),
+                Fix);
+}
+
 class MismatchedReleaseCheck : public CudaCheck {
 public:
   using CudaCheck::CudaCheck;
@@ -57,7 +74,7 @@ private:
       if (Found.Is == Fault::Releaser &&
           Found.What.Made->Function == Released->Function &&
           !Facts.RightReleases.contains(Released->Node))
-        Result.fix(correction(Found, Unit.program().context()));
+        offerCorrection(Result, Found, Unit.program());
       report(Result);
     }
   }

@@ -1,48 +1,23 @@
 // Reports a creation and a release that do not run equally often.
 
-#include "checks/Edits.h"
 #include "checks/HostWords.h"
-#include "clang/Lex/Lexer.h"
+#include "checks/fixes/LoopRelease.h"
 
 namespace cudatidy {
 namespace {
 
-/// Whether \p Release means the same after \p Loop, and the loop has no way out
-/// that would then go past it.
-bool canLeave(const Stmt *Release, const Stmt *Loop,
-              const SourceManager &Sources) {
-  bool Can = true;
-  walk(Release, [&](const Stmt *Node) {
-    if (const auto *Name = dyn_cast<DeclRefExpr>(Node))
-      Can &= !Sources.isPointWithin(
-          Sources.getExpansionLoc(Name->getDecl()->getLocation()),
-          Sources.getExpansionLoc(Loop->getBeginLoc()),
-          Sources.getExpansionLoc(Loop->getEndLoc()));
-    return Can;
-  });
-  walk(Loop, [&](const Stmt *Node) {
-    return Can &= !isa<ReturnStmt, GotoStmt, CXXThrowExpr>(Node);
-  });
-  return Can;
-}
-
-SmallVector<FixItHint, 2> moveAfterLoop(const Site *Release, const Stmt *Loop,
-                                        const Program &Code) {
-  const ASTContext &Context = Code.context();
-  const SourceManager &Sources = Context.getSourceManager();
-  const auto Statement = statementAround(Release->Node, Release->Function);
-  const auto Around = statementAround(Loop, Release->Function);
-  if (!Statement || !Around || Around->Node != Loop ||
-      !llvm::is_contained(Loop->children(), Statement->Block) ||
-      (!isa<Expr>(Statement->Node) &&
-       Statement->Node->getBeginLoc().isFileID()) ||
-      !canLeave(Release->Node, Loop, Sources))
-    return {};
-  return {removal(*Statement, Sources),
-          insertAfter(*Around,
-                      Lexer::getSourceText(Statement->Text, Sources,
-                                           Context.getLangOpts()),
-                      Sources)};
+void offerMove(Finding &Result, const host::UseAfterRelease &Found,
+               const Program &Code) {
+  const auto Fix = moveAfterLoop(*Found.Released, Found.Loop->Node, Code);
+  if (Fix.empty())
+    return;
+  if (isSafeAfterLoop(*Found.Released, Found.Loop->Node, Code))
+    Result.fix(Fix);
+  else
+    Result.note(Found.Released->place(),
+                "it could move to after the loop, where it would also run if "
+                "no round reaches it",
+                Fix);
 }
 
 class MismatchedScopeCheck : public CudaCheck {
@@ -97,7 +72,7 @@ private:
     noteOrigin(Result, Found.What);
     noteAt(Result, Found.Loop, "the loop is here");
     if (Shown == Found.Released && Shown->Caller == Found.Loop->Caller)
-      Result.fix(moveAfterLoop(Shown, Found.Loop->Node, Code));
+      offerMove(Result, Found, Code);
     return Result;
   }
 };

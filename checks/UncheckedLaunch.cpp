@@ -1,8 +1,9 @@
 // Reports a launch whose launch error is never read.
 
-#include "checks/Checkers.h"
-#include "checks/Edits.h"
 #include "checks/HostWords.h"
+#include "checks/fixes/Checkers.h"
+#include "checks/fixes/Edits.h"
+#include "checks/fixes/Tolerance.h"
 
 namespace cudatidy {
 namespace {
@@ -13,7 +14,8 @@ public:
 
 private:
   void examine(Analysis &Unit) override {
-    Checkers Known(Unit.program(), preprocessor(), CheckMacros);
+    Checkers Known(Unit, preprocessor(), CheckMacros);
+    Tolerance Tolerated(Unit);
     const std::vector<host::LaunchDebt> &Debts = Unit.get<HostFacts>().Debts;
     // There a new check would itself come too early, or read an older error.
     llvm::DenseSet<const Stmt *> NeedJudgement;
@@ -37,24 +39,26 @@ private:
       Result.calledFrom(Debt.Launch->calls());
       offerCheck(Result, Debt.Launch,
                  !NeedJudgement.contains(Debt.Launch->Node), Unit.program(),
-                 Known);
+                 Known, Tolerated);
       report(Result);
     }
   }
 
   static void offerCheck(Finding &Result, const Site *Launch, bool IsSafe,
-                         const Program &Code, Checkers &Known) {
+                         const Program &Code, Checkers &Known,
+                         Tolerance &Tolerated) {
     const auto Statement = statementAround(Launch->Node, Launch->Function);
     if (!Statement || !isa<Expr>(Statement->Node))
       return;
     const SourceLocation Loc = Statement->Text.getBegin();
-    const std::optional<Checker> With = Known.at(Loc, api::Library::Runtime);
+    const Checker *With = Known.at(Loc, api::Library::Runtime);
     if (!With)
       return;
     const FixItHint Fix =
         insertAfter(*Statement, Known.checked(api::LastErrorCall, Loc),
                     Code.context().getSourceManager());
-    if (With->IsSafe && IsSafe)
+    if (IsSafe && With->Is == Checker::Fitness::Safe &&
+        !Tolerated.followsToleratedFailure(Launch->Node, Launch->Function))
       Result.fix(Fix);
     else
       Result.note(

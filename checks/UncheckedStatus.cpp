@@ -1,9 +1,10 @@
 // Reports a status that nobody looks at.
 
 #include "analysis/host/StatusFaults.h"
-#include "checks/Checkers.h"
-#include "checks/Edits.h"
 #include "checks/HostWords.h"
+#include "checks/fixes/Checkers.h"
+#include "checks/fixes/Edits.h"
+#include "checks/fixes/Tolerance.h"
 
 namespace cudatidy {
 namespace {
@@ -34,14 +35,15 @@ public:
 
 private:
   void examine(Analysis &Unit) override {
-    Checkers Known(Unit.program(), preprocessor(), CheckMacros);
+    Checkers Known(Unit, preprocessor(), CheckMacros);
+    Tolerance Tolerated(Unit);
     for (const StatusFault &Found : Unit.get<host::StatusFaults>().All)
       if (!Found.IsRelease || !IgnoreReleases)
-        report(word(Found, Unit.program(), Known));
+        report(word(Found, Unit.program(), Known, Tolerated));
   }
 
   static Finding word(const StatusFault &Found, const Program &Code,
-                      Checkers &Known) {
+                      Checkers &Known, Tolerance &Tolerated) {
     const SourceManager &Sources = Code.context().getSourceManager();
     const SourceLocation Loc = placeOf(Found.Call);
     const std::string Callee = calleeIn(Found.Call);
@@ -75,18 +77,17 @@ private:
              "this relies on the call before the last error is read");
     if (Found.Is == StatusFault::Fault::Dropped && !Found.IsQuery &&
         !runsOnDevice(Found.Within))
-      wrap(Result, Found, Code, Known);
+      wrap(Result, Found, Code, Known, Tolerated);
     return Result;
   }
 
   static void wrap(Finding &Result, const StatusFault &Found,
-                   const Program &Code, Checkers &Known) {
+                   const Program &Code, Checkers &Known, Tolerance &Tolerated) {
     const ASTContext &Context = Code.context();
     const CharSourceRange Range = textRangeOf(Found.Call, Context);
     if (Range.isInvalid() || Found.Call->getRParenLoc().isMacroID())
       return;
-    const std::optional<Checker> With =
-        Known.at(Range.getBegin(), Found.Library);
+    const Checker *With = Known.at(Range.getBegin(), Found.Library);
     const auto Statement = statementAround(Found.Call, Found.Within);
     const StringRef Text = Lexer::getSourceText(
         Range, Context.getSourceManager(), Context.getLangOpts());
@@ -98,12 +99,18 @@ private:
     const FixItHint Fix[] = {
         FixItHint::CreateInsertion(Range.getBegin(), With->Name + "("),
         FixItHint::CreateInsertion(Range.getEnd(), ")")};
-    if (With->IsSafe)
+    StringRef Caveat;
+    if (With->Is == Checker::Fitness::Leaves)
+      Caveat = "and leave the function";
+    else if (With->Is == Checker::Fitness::Unproven)
+      Caveat = "but may do other things than stop on a failure";
+    else if (Tolerated.toleratesFailure(Found.Call, Found.Within))
+      Caveat = "but the program may be meant to go on after a failure";
+    if (Caveat.empty())
       Result.fix(Fix);
     else
       Result.note(Range.getBegin(),
-                  "'" + With->Name + "' would check it, and leave the function",
-                  Fix);
+                  "'" + With->Name + "' would check it, " + Caveat, Fix);
   }
 
   const bool IgnoreReleases = flagOption("IgnoreReleases");

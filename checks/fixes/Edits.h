@@ -4,6 +4,7 @@
 
 #include "analysis/Program.h"
 #include "clang/Basic/Diagnostic.h"
+#include "clang/Lex/Token.h"
 
 namespace cudatidy {
 
@@ -21,6 +22,19 @@ std::optional<WrittenStatement> statementAround(const Stmt *Node,
 
 /// The text of \p Node, if it is all in one stretch of a file, else invalid.
 CharSourceRange textRangeOf(const Stmt *Node, const ASTContext &Context);
+
+/// The tokens that are written for \p Node, with those that `#if` hides. Empty
+/// unless it is all in one stretch of a file.
+std::vector<Token> tokensOf(const Stmt *Node, const ASTContext &Context);
+
+/// The places of the names and keywords that \p Function's syntax tree holds.
+llvm::DenseSet<SourceLocation> parsedTokensOf(const FunctionDecl *Function);
+
+/// Whether \p Within names \p Variable in code that this build or this instance
+/// of a template leaves out.
+bool isNamedInHiddenCode(const VarDecl *Variable, const FunctionDecl *Within);
+
+bool holdsDirective(CharSourceRange Text, const ASTContext &Context);
 
 bool mentionsAny(const Stmt *Root, ArrayRef<std::string> Names);
 

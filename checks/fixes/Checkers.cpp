@@ -1,18 +1,9 @@
-#include "checks/Checkers.h"
+#include "checks/fixes/Checkers.h"
 #include "analysis/host/StatusFaults.h"
 #include "analysis/host/Usage.h"
+#include "checks/fixes/Availability.h"
 
 namespace cudatidy {
-
-int evaluationsOf(const IdentifierInfo *Parameter, const MacroInfo *Macro) {
-  int Count = 0;
-  bool IsQuoted = false;
-  for (const Token &Each : Macro->tokens()) {
-    Count += !IsQuoted && Each.getIdentifierInfo() == Parameter;
-    IsQuoted = Each.is(tok::hash);
-  }
-  return Count;
-}
 
 static bool isWordOf(StringRef Word, api::Library Of) {
   return llvm::is_contained(llvm::split(api::wordsOf(Of), ' '), Word);
@@ -28,7 +19,7 @@ functionsNamed(const IdentifierInfo *Name, const ASTContext &Context) {
   return Found;
 }
 
-void Checkers::countUses() {
+void Checkers::findUses() {
   const ASTContext &Context = Code.context();
   const SourceManager &Sources = Context.getSourceManager();
   host::Usages How;
@@ -41,16 +32,18 @@ void Checkers::countUses() {
       if (Inner && Callee && Call->getBeginLoc().isFileID() &&
           Callee->getMinRequiredArguments() <= 1 && Callee->getIdentifier() &&
           How.of(Call, Function) == host::Usage::Dropped)
-        ++Uses[{host::libraryOf(Inner), Callee->getName().str()}];
+        Uses[{host::libraryOf(Inner), Callee->getName().str()}].push_back(
+            Call->getBeginLoc());
       if (host::libraryOf(Call) != api::Library::None &&
           host::macroAround(Call, Context).isValid() &&
           How.of(Call, Function) == host::Usage::Used)
-        ++Uses[{host::libraryOf(Call),
-                Lexer::getSourceText(
-                    CharSourceRange::getTokenRange(
-                        Sources.getExpansionLoc(Call->getRParenLoc())),
-                    Sources, Context.getLangOpts())
-                    .str()}];
+        Uses[{host::libraryOf(Call),
+              Lexer::getSourceText(
+                  CharSourceRange::getTokenRange(
+                      Sources.getExpansionLoc(Call->getRParenLoc())),
+                  Sources, Context.getLangOpts())
+                  .str()}]
+            .push_back(Call->getRParenLoc());
     }
 }
 
@@ -75,8 +68,7 @@ bool Checkers::mentions(const MacroInfo *Macro, api::Library Of) const {
   return UsesArgument && Tests;
 }
 
-/// The option's names, then what is used most, then what is only defined.
-std::vector<std::string> Checkers::candidatesFor(api::Library Of) {
+std::vector<std::string> Checkers::namedFor(api::Library Of) const {
   std::vector<std::string> Names;
   for (const StringRef Entry : llvm::split(Named, ';')) {
     const auto [Type, Name] = Entry.rsplit('=');
@@ -84,12 +76,18 @@ std::vector<std::string> Checkers::candidatesFor(api::Library Of) {
                      : isWordOf(Type.trim(), Of))
       Names.emplace_back(Name.empty() ? Type.trim() : Name.trim());
   }
-  if (!std::exchange(Counted, true))
-    countUses();
+  return Names;
+}
+
+/// The option's names, then what is used most, then what is only defined.
+std::vector<std::string> Checkers::candidatesFor(api::Library Of) {
+  std::vector<std::string> Names = namedFor(Of);
+  if (!std::exchange(HasUses, true))
+    findUses();
   std::vector<std::pair<int, std::string>> Ranked;
-  for (const auto &[Key, Count] : Uses)
+  for (const auto &[Key, Places] : Uses)
     if (Key.first == Of)
-      Ranked.emplace_back(-static_cast<int>(Count), Key.second);
+      Ranked.emplace_back(-static_cast<int>(Places.size()), Key.second);
   for (const auto &Entry : PP.macros(false))
     if (const MacroInfo *Macro = PP.getMacroInfo(Entry.first);
         Macro && Macro->getNumParams() == 1 &&
@@ -98,39 +96,6 @@ std::vector<std::string> Checkers::candidatesFor(api::Library Of) {
   llvm::sort(Ranked);
   llvm::append_range(Names, llvm::make_second_range(Ranked));
   return Names;
-}
-
-static bool mayThrow(const FunctionDecl *Function, const Program &Code) {
-  bool Throws = false;
-  if (const FunctionDecl *Definition = Code.definitionOf(Function))
-    walk(Definition, [&](const Stmt *Node) {
-      Throws |= isa<CXXThrowExpr>(Node);
-      return !Throws;
-    });
-  return Throws;
-}
-
-void Checkers::scan(const MacroInfo *Macro, Checker &Result,
-                    unsigned Depth) const {
-  constexpr unsigned MaxDepth = 4;
-  const ArrayRef<Token> Tokens = Macro->tokens();
-  for (auto [Index, Each] : llvm::enumerate(Tokens)) {
-    const IdentifierInfo *Word = Each.getIdentifierInfo();
-    if (!Word || Macro->getParameterNum(Word) >= 0)
-      continue;
-    Result.IsSafe &= !Each.isOneOf(tok::kw_return, tok::kw_goto, tok::kw_throw,
-                                   tok::kw_break, tok::kw_continue);
-    if (Index + 1 < Tokens.size() && Tokens[Index + 1].is(tok::equal)) {
-      Result.Declares.emplace_back(Word->getName());
-      // It assigns to a variable that this function may not have.
-      Result.IsSafe &= Index > 0 && Tokens[Index - 1].getIdentifierInfo();
-    }
-    for (const FunctionDecl *Function : functionsNamed(Word, Code.context()))
-      Result.IsSafe &= !mayThrow(Function, Code);
-    if (const MacroInfo *Inner = PP.getMacroInfo(Word);
-        Inner && Depth < MaxDepth && Code.isUserCode(Inner->getDefinitionLoc()))
-      scan(Inner, Result, Depth + 1);
-  }
 }
 
 /// Clang cannot order places in two precompiled headers of a chain. The earlier
@@ -154,51 +119,58 @@ static const MacroInfo *macroAt(const IdentifierInfo *Name, SourceLocation Loc,
   return Last && Last->isDefined() ? Last->getMacroInfo() : nullptr;
 }
 
-std::optional<Checker> Checkers::inspect(StringRef Name, SourceLocation Loc) {
+/// Whether the parsed build has \p Name at \p Loc.
+bool Checkers::isDeclaredAt(StringRef Name, SourceLocation Loc) const {
   const IdentifierInfo *Word = PP.getIdentifierInfo(Name);
-  const SourceManager &Sources = PP.getSourceManager();
-  Checker Result{Name.str()};
-  const MacroInfo *Macro = macroAt(Word, Loc, PP);
-  if (!Macro) {
-    for (const FunctionDecl *Function : functionsNamed(Word, Code.context()))
-      if (precedes(Function->getFirstDecl()->getEndLoc(), Loc, Sources)) {
-        Result.IsSafe = !mayThrow(Function, Code);
-        return Result;
-      }
-    return std::nullopt;
-  }
-  if (Macro->getNumParams() != 1 || Macro->tokens_empty() ||
-      !Code.isUserCode(Macro->getDefinitionLoc()))
-    return std::nullopt;
-  const Token &First = Macro->tokens().front();
-  const bool IsExpression = llvm::none_of(
-      Macro->tokens(), [](const Token &Each) { return Each.is(tok::semi); });
-  Result.IsOneStatement =
-      IsExpression
-          ? !First.is(tok::kw_if)
-          : First.is(tok::kw_do) && !Macro->tokens().back().is(tok::semi);
-  scan(Macro, Result, 0);
-  // Used twice in one scope, it would declare its variable twice.
-  Result.IsSafe &= Result.Declares.empty() ||
-                   First.isOneOf(tok::kw_do, tok::l_brace, tok::l_paren) ||
-                   IsExpression;
-  // It would make the call a second time, or not at all.
-  return evaluationsOf(Macro->params().front(), Macro) == 1
-             ? std::optional(Result)
-             : std::nullopt;
+  if (const MacroInfo *Macro = macroAt(Word, Loc, PP))
+    return Code.isUserCode(Macro->getDefinitionLoc());
+  return llvm::any_of(functionsNamed(Word, Code.context()),
+                      [&](const FunctionDecl *Function) {
+                        return precedes(Function->getFirstDecl()->getEndLoc(),
+                                        Loc, PP.getSourceManager());
+                      });
 }
 
-std::optional<Checker> Checkers::at(SourceLocation Loc, api::Library Of) {
+/// A file that uses a checker already has all that the checker needs.
+bool Checkers::isKnownAt(const Checker &With, SourceLocation Loc,
+                         api::Library Of) {
+  std::vector<SourceLocation> UsedHere = Uses[{Of, With.Name}];
+  llvm::erase_if(UsedHere, [&](SourceLocation Use) {
+    return Text.fileOf(Use) != Text.fileOf(Loc);
+  });
+  return llvm::all_of(With.Needs, [&](const auto &Need) {
+    std::vector<SourceLocation> Witnesses = UsedHere;
+    for (const SourceLocation Declaration : Need.second)
+      if (precedes(Declaration, Loc, PP.getSourceManager()))
+        Witnesses.push_back(Declaration);
+    return isAlwaysKnown(Need.first, Witnesses, Loc, Text, Code);
+  });
+}
+
+const Checker *Checkers::at(SourceLocation Loc, api::Library Of) {
   if (!Candidates.count(Of))
     Candidates[Of] = candidatesFor(Of);
-  for (const std::string &Name : Candidates[Of])
-    if (std::optional<Checker> Found = inspect(Name, Loc))
-      return Found;
-  return std::nullopt;
+  const Checker *Unproven = nullptr;
+  for (const std::string &Name : Candidates[Of]) {
+    if (!isDeclaredAt(Name, Loc))
+      continue;
+    const auto [Entry, IsNew] = Verdicts.try_emplace({Of, Name});
+    std::optional<Checker> &Found = Entry->second;
+    if (IsNew)
+      Found = judgeChecker(
+          Name, {Code, PP, Api, Of, llvm::is_contained(namedFor(Of), Name)},
+          Text);
+    if (!Found || !isKnownAt(*Found, Loc, Of))
+      continue;
+    if (Found->Is != Checker::Fitness::Unproven)
+      return &*Found;
+    Unproven = Unproven ? Unproven : &*Found;
+  }
+  return Unproven;
 }
 
 std::string Checkers::checked(StringRef Call, SourceLocation Loc) {
-  const std::optional<Checker> Found = at(Loc, api::Library::Runtime);
+  const Checker *Found = at(Loc, api::Library::Runtime);
   return Found ? formatv("{0}({1});", Found->Name, Call).str()
                : (Call + ";").str();
 }

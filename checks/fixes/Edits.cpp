@@ -1,4 +1,4 @@
-#include "checks/Edits.h"
+#include "checks/fixes/Edits.h"
 #include "clang/Lex/Lexer.h"
 
 namespace cudatidy {
@@ -42,6 +42,57 @@ std::optional<WrittenStatement> statementAround(const Stmt *Node,
           : Lexer::getLocForEndOfToken(Last, 0, Sources,
                                        Context.getLangOpts()));
   return Found;
+}
+
+static std::vector<Token> tokensIn(CharSourceRange Text,
+                                   const ASTContext &Context) {
+  std::vector<Token> Tokens;
+  if (Text.isInvalid())
+    return Tokens;
+  const SourceManager &Sources = Context.getSourceManager();
+  const auto [File, Offset] = Sources.getDecomposedLoc(Text.getBegin());
+  const StringRef Buffer = Sources.getBufferData(File);
+  Lexer Reader(Sources.getLocForStartOfFile(File), Context.getLangOpts(),
+               Buffer.begin(), Buffer.substr(Offset).begin(), Buffer.end());
+  Token Next;
+  for (Reader.LexFromRawLexer(Next);
+       Next.isNot(tok::eof) && Next.getLocation() < Text.getEnd();
+       Reader.LexFromRawLexer(Next))
+    Tokens.push_back(Next);
+  return Tokens;
+}
+
+std::vector<Token> tokensOf(const Stmt *Node, const ASTContext &Context) {
+  return tokensIn(textRangeOf(Node, Context), Context);
+}
+
+llvm::DenseSet<SourceLocation> parsedTokensOf(const FunctionDecl *Function) {
+  const SourceManager &Sources = Function->getASTContext().getSourceManager();
+  llvm::DenseSet<SourceLocation> Parsed;
+  walk(Function, [&](const Stmt *Node) {
+    Parsed.insert(Sources.getFileLoc(Node->getBeginLoc()));
+    Parsed.insert(Sources.getFileLoc(Node->getEndLoc()));
+    if (const auto *Declarations = dyn_cast<DeclStmt>(Node))
+      for (const Decl *Each : Declarations->decls())
+        Parsed.insert(Sources.getFileLoc(Each->getLocation()));
+    return true;
+  });
+  return Parsed;
+}
+
+bool isNamedInHiddenCode(const VarDecl *Variable, const FunctionDecl *Within) {
+  const auto Parsed = parsedTokensOf(Within);
+  return llvm::any_of(tokensOf(Within->getBody(), Within->getASTContext()),
+                      [&](const Token &Each) {
+                        return Each.is(tok::raw_identifier) &&
+                               Each.getRawIdentifier() == Variable->getName() &&
+                               !Parsed.contains(Each.getLocation());
+                      });
+}
+
+bool holdsDirective(CharSourceRange Text, const ASTContext &Context) {
+  return llvm::any_of(tokensIn(Text, Context),
+                      [](const Token &Each) { return Each.is(tok::hash); });
 }
 
 bool mentionsAny(const Stmt *Root, ArrayRef<std::string> Names) {
