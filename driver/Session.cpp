@@ -1,8 +1,8 @@
 // The steps from jobs to an exit status.
 
 #include "driver/Session.h"
+#include "driver/IncrementalRun.h"
 #include "driver/Shards.h"
-#include "driver/Survey.h"
 #include "driver/baseline/BaselineFile.h"
 #include "driver/baseline/Since.h"
 #include "driver/fix/Diff.h"
@@ -29,7 +29,7 @@ private:
   Error openBaselines();
   Error learnFormerFindings(baseline::Since &Branch, const Report &Now);
   Expected<Report> withoutKnown(Expected<Report> Found);
-  Expected<ExitStatus> fix(Report Found, Survey &Analysis);
+  Expected<ExitStatus> fix(Report Found, IncrementalRun &Analysis);
   Expected<ExitStatus> finish(Report Found);
   Error writeBaseline(const Report &Found);
   void print(const Report &Found);
@@ -54,7 +54,7 @@ Error Session::openBaselines() {
 
 Error Session::learnFormerFindings(baseline::Since &Branch, const Report &Now) {
   auto Analyse = [&](ArrayRef<Job> Jobs, Workspace &Former) {
-    return Survey(Jobs, Former, !Asked.Quiet).report();
+    return IncrementalRun(Jobs, Former, !Asked.Quiet).report();
   };
   return Branch.baselineFor(Now, Files, Analyse).moveInto(Known.emplace_back());
 }
@@ -76,7 +76,7 @@ Expected<ExitStatus> Session::lint(std::vector<Job> Jobs) {
     Jobs = Branch.emplace(std::move(*Changed), std::move(Jobs)).affectedJobs();
   }
   Jobs = jobsOfShard(std::move(Jobs), Asked.Part, Files);
-  Survey Analysis(Jobs, Files, !Asked.Quiet);
+  IncrementalRun Analysis(Jobs, Files, !Asked.Quiet);
   Report Found;
   if (Error Failed = Analysis.report().moveInto(Found))
     return Failed;
@@ -100,7 +100,7 @@ Expected<ExitStatus> Session::merge() {
   return finish(std::move(*All));
 }
 
-Expected<ExitStatus> Session::fix(Report Found, Survey &Analysis) {
+Expected<ExitStatus> Session::fix(Report Found, IncrementalRun &Analysis) {
   auto Again = [&] { return withoutKnown(Analysis.report()); };
   fix::Fixer Fixes(Files, *Asked.Fixes);
   Expected<Report> Left = Fixes.run(Found, Again);

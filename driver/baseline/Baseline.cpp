@@ -85,7 +85,8 @@ static BitVector known(ArrayRef<Entry> Entries, ArrayRef<Entry> Found,
   // the run may not have analysed that file. A merge may have no files at all.
   auto HasLeft = [&](const Entry &Old) {
     const SourceText &Former = Files.text(Old.File);
-    return Former.bytes().empty() || !Former.outline().defines(Old.Id.Function);
+    return Former.bytes().empty() ||
+           !Former.statements().defines(Old.Id.Function);
   };
   if (!Pairs.Paired.all() && !Files.text(Found.front().File).bytes().empty())
     for (const unsigned Around : {Before | After, 0})

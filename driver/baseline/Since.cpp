@@ -36,7 +36,7 @@ const std::set<std::string> &Since::filesOf(const Job &Of) {
       }
   for (const std::string &Start : Starts) {
     Entry->second.insert(Start);
-    Entry->second.merge(Texts.reach(Start, Of.How.IncludeFolders).Files);
+    Entry->second.merge(Infer.reach(Start, Of.How.IncludeFolders).Files);
   }
   return Entry->second;
 }
@@ -62,7 +62,7 @@ bool Since::mayReadChange(const std::string &File) {
   };
   if (IsNew)
     Entry->second = Changed.count(File) ||
-                    any_of(Texts.skim(File).Includes, NamesChange) ||
+                    any_of(Infer.skim(File).Includes, NamesChange) ||
                     hasComputedInclude(File);
   return Entry->second;
 }

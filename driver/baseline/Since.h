@@ -38,7 +38,7 @@ private:
   Changes Changed;
   llvm::StringSet<> ChangedNames; ///< Without their folders.
   std::vector<project::Job> All;
-  nvcc::Inference Texts;
+  nvcc::Inference Infer;
   std::map<const project::Job *, std::set<std::string>> FilesOf;
   llvm::StringMap<bool> MayReadChange;
 };

@@ -19,27 +19,27 @@ bool EditSet::collides(const report::Edit &With) const {
            (First.At.End.Offset > Second.At.Begin.Offset ||
             keyOf(First) == keyOf(Second));
   };
-  const auto Next = Places.lower_bound(keyOf(With));
-  return (Next != Places.end() && Reaches(With, *Next->second.Edit)) ||
-         (Next != Places.begin() &&
+  const auto Next = ByOffset.lower_bound(keyOf(With));
+  return (Next != ByOffset.end() && Reaches(With, *Next->second.Edit)) ||
+         (Next != ByOffset.begin() &&
           Reaches(*std::prev(Next)->second.Edit, With));
 }
 
 bool EditSet::add(const report::Fix &Edits) {
-  if (const auto Twin = Places.find(keyOf(Edits.front()));
-      Twin != Places.end() && *Twin->second.Owner == Edits)
+  if (const auto Twin = ByOffset.find(keyOf(Edits.front()));
+      Twin != ByOffset.end() && *Twin->second.Owner == Edits)
     return true;
   if (any_of(Edits, [&](const auto &Each) { return collides(Each); }))
     return false;
   for (const report::Edit &Each : Edits)
-    Places.insert({keyOf(Each), {&Each, &Edits}});
+    ByOffset.insert({keyOf(Each), {&Each, &Edits}});
   return true;
 }
 
 std::map<std::string, Replacements> EditSet::byFile() const {
   std::map<std::string, Replacements> Out;
   // clang-tidy has seen to it that the edits of one fix agree.
-  for (const auto &[Edit, Owner] : make_second_range(Places))
+  for (const auto &[Edit, Owner] : make_second_range(ByOffset))
     if (Edit == &Owner->front())
       for (const auto &[At, Text] : *Owner)
         cantFail(Out[At.File].add(Replacement(

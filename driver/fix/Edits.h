@@ -27,7 +27,7 @@ private:
   bool collides(const report::Edit &With) const;
 
   /// By file and offset. The fixes must outlive this.
-  std::map<Key, Taken> Places;
+  std::map<Key, Taken> ByOffset;
 };
 
 } // namespace cudatidy::fix

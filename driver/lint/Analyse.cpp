@@ -50,7 +50,7 @@ Parsed Analyser::parseWithShortcuts(CompilerInvocation &Invocation) {
     OwnLayers Own;
     if (Allowed.PrecompileOwn && Bodies == Skipping::All &&
         OwnLayers::areWorthTrying(Headers.sketch(), Start, *Place.Sources)) {
-      Outline Users = skim(Start, /*EnterSystem=*/true, *Place.Sources);
+      PreprocessorLog Users = skim(Start, /*EnterSystem=*/true, *Place.Sources);
       if (Headers.takeOutMisplaced(Users))
         continue;
       Own = OwnLayers(std::move(Users), Headers.size(), Start, Place);
@@ -69,7 +69,7 @@ Parsed Analyser::parseTarget(StringRef Target, CompilerInvocation &Invocation) {
   if (!Plain)
     return Done;
   if (!Place.Sources)
-    Place.Sources = new Texts(Place.Files, Plain->getLangOpts().CUDA);
+    Place.Sources = new SourceCache(Place.Files, Plain->getLangOpts().CUDA);
   explain(Target.empty() ? "parsing" : "parsing for " + Target);
   Done = parseWithShortcuts(Invocation = *Plain);
   if (Done.MayHaveLostTemplates) {

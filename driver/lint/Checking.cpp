@@ -4,7 +4,7 @@
 #include "checks/Registry.h"
 #include "clang-tidy/ClangTidyCheck.h"
 #include "clang-tidy/ClangTidyModule.h"
-#include "driver/lint/Places.h"
+#include "driver/lint/Locations.h"
 #include "driver/nvcc/Tree.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "llvm/Support/TimeProfiler.h"
@@ -47,8 +47,8 @@ static Message messageOf(const tooling::DiagnosticMessage &Said,
   auto [File, IsNew] = Opened.try_emplace(Said.FilePath);
   if (IsNew)
     File->second = open(Said.FilePath, Sources);
-  Out.At =
-      placeOf(Sources.getComposedLoc(File->second, Said.FileOffset), Sources);
+  Out.At = locationOf(Sources.getComposedLoc(File->second, Said.FileOffset),
+                      Sources);
   for (const auto &InFile : Said.Fix)
     for (const tooling::Replacement &Change : InFile.second)
       Out.Fix.push_back({nvcc::realPath(Change.getFilePath()),
@@ -80,11 +80,11 @@ std::shared_ptr<Analysis> Checking::run(ASTContext &AST, Result &Out) {
   SourceManager &Sources = AST.getSourceManager();
   if (Shared)
     for (const FunctionDecl *Function : Shared->givenUp())
-      Out.GivenUpOn.push_back({placeOf(Function->getLocation(), Sources),
+      Out.GivenUpOn.push_back({locationOf(Function->getLocation(), Sources),
                                Function->getQualifiedNameAsString()});
   Collector.EndSourceFile();
   const std::string Unit =
-      placeOf(Sources.getLocForStartOfFile(Sources.getMainFileID()), Sources)
+      locationOf(Sources.getLocForStartOfFile(Sources.getMainFileID()), Sources)
           .File;
   FileIds Opened;
   for (const ClangTidyError &Error : Collector.take()) {

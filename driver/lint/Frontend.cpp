@@ -1,7 +1,7 @@
 // Sets Clang up to go on after any error, and words the first one.
 
 #include "driver/lint/Frontend.h"
-#include "driver/lint/Places.h"
+#include "driver/lint/Locations.h"
 #include "clang/Basic/DiagnosticFrontend.h"
 #include "clang/Basic/DiagnosticLex.h"
 #include "clang/Driver/CreateInvocationFromArgs.h"
@@ -31,7 +31,8 @@ void Errors::HandleDiagnostic(DiagnosticsEngine::Level Level,
                               const Diagnostic &Info) {
   const SourceLocation Loc = Info.getLocation();
   auto Where = [&] {
-    return Loc.isValid() ? placeOf(Loc, Info.getSourceManager()) : Place();
+    return Loc.isValid() ? locationOf(Loc, Info.getSourceManager())
+                         : Location();
   };
   auto IsInLibrary = [&] {
     return Loc.isValid() && Info.getSourceManager().isInSystemHeader(Loc);
@@ -84,7 +85,7 @@ createInvocation(ArrayRef<std::string> CommandLine, cache::Recorder &Files,
 }
 
 void execute(const CompilerInvocation &Invocation, FrontendAction &Action,
-             Texts &Files, Errors &Seen) {
+             SourceCache &Files, Errors &Seen) {
   CompilerInstance Compiler(std::make_shared<CompilerInvocation>(Invocation));
   Compiler.createVirtualFileSystem(&Files);
   Compiler.createDiagnostics(&Seen, false);

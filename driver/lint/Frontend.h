@@ -4,7 +4,7 @@
 
 #include "driver/cache/Inputs.h"
 #include "driver/lint/Result.h"
-#include "driver/lint/Texts.h"
+#include "driver/lint/SourceCache.h"
 #include "clang/Frontend/CompilerInvocation.h"
 #include "clang/Frontend/FrontendAction.h"
 
@@ -31,6 +31,6 @@ createInvocation(llvm::ArrayRef<std::string> CommandLine,
                  cache::Recorder &Files, Errors &Seen);
 
 void execute(const clang::CompilerInvocation &Invocation,
-             clang::FrontendAction &Action, Texts &Files, Errors &Seen);
+             clang::FrontendAction &Action, SourceCache &Files, Errors &Seen);
 
 } // namespace cudatidy::lint

@@ -2,7 +2,7 @@
 
 #include "driver/lint/HiddenCode.h"
 #include "analysis/api/Table.h"
-#include "driver/lint/Places.h"
+#include "driver/lint/Locations.h"
 #include "driver/nvcc/RawTokens.h"
 #include "driver/nvcc/Translate.h"
 #include "driver/nvcc/Tree.h"
@@ -172,7 +172,8 @@ static void addSidesOf(Tokens Stretch, Spot Loc, const Sides &Where,
   }
 }
 
-static SpotsOfMacros expansionsIn(const Outline &Seen, FileManager &Files) {
+static SpotsOfMacros expansionsIn(const PreprocessorLog &Seen,
+                                  FileManager &Files) {
   SpotsOfMacros Found;
   for (const auto &[Name, All] : Seen.Expansions)
     if (const OptionalFileEntryRef File = Files.getOptionalFileRef(Name))
@@ -181,7 +182,8 @@ static SpotsOfMacros expansionsIn(const Outline &Seen, FileManager &Files) {
   return Found;
 }
 
-std::vector<HiddenCode> findHiddenCode(const Program &Code, const Outline &Seen,
+std::vector<HiddenCode> findHiddenCode(const Program &Code,
+                                       const PreprocessorLog &Seen,
                                        ArrayRef<std::string> Wanted) {
   if (llvm::none_of(Seen.Tested.keys(), [](StringRef Macro) {
         return Macro.starts_with("__CUDA_ARCH");
@@ -235,7 +237,7 @@ static CompilerInvocation pretending(StringRef Target, StringRef Real,
 std::vector<std::string> targetsThatShow(std::vector<HiddenCode> Hidden,
                                          ArrayRef<std::string> Targets,
                                          const CompilerInvocation &Invocation,
-                                         Texts &Files) {
+                                         SourceCache &Files) {
   std::vector<llvm::BitVector> Shown(Targets.size(),
                                      llvm::BitVector(Hidden.size()));
   for (size_t T = 1; T < Targets.size(); ++T) {
@@ -244,8 +246,8 @@ std::vector<std::string> targetsThatShow(std::vector<HiddenCode> Hidden,
                           : &HiddenCode::RunsOnDevice;
     if (llvm::none_of(Hidden, std::mem_fn(Runs)))
       continue;
-    Outline Seen = skim(pretending(Targets[T], Targets[0], Invocation),
-                        /*EnterSystem=*/true, Files);
+    PreprocessorLog Seen = skim(pretending(Targets[T], Targets[0], Invocation),
+                                /*EnterSystem=*/true, Files);
     for (const auto &[I, Each] : llvm::enumerate(Hidden))
       Shown[T][I] = Each.*Runs && Seen.Files[Each.File].shows(Each.Offset);
   }

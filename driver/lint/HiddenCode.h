@@ -4,7 +4,7 @@
 #pragma once
 
 #include "analysis/Program.h"
-#include "driver/lint/Outline.h"
+#include "driver/lint/PreprocessorLog.h"
 
 namespace cudatidy::lint {
 
@@ -19,7 +19,8 @@ struct HiddenCode {
 
 /// What \p Seen skipped, if `__CUDA_ARCH__` may be the cause. Left out is code
 /// in header functions that neither the main file nor \p Wanted uses.
-std::vector<HiddenCode> findHiddenCode(const Program &Code, const Outline &Seen,
+std::vector<HiddenCode> findHiddenCode(const Program &Code,
+                                       const PreprocessorLog &Seen,
                                        ArrayRef<std::string> Wanted);
 
 /// As few of \p Targets as show all of \p Hidden that any of them runs. The
@@ -27,6 +28,6 @@ std::vector<HiddenCode> findHiddenCode(const Program &Code, const Outline &Seen,
 std::vector<std::string> targetsThatShow(std::vector<HiddenCode> Hidden,
                                          ArrayRef<std::string> Targets,
                                          const CompilerInvocation &Invocation,
-                                         Texts &Files);
+                                         SourceCache &Files);
 
 } // namespace cudatidy::lint

@@ -17,11 +17,12 @@ namespace cudatidy::lint {
 template <typename Archive> void fields(Archive &Pass, Layer::Macro &M) {
   Pass(M.Name, M.Begun);
 }
-template <typename Archive> void fields(Archive &Pass, Outline::Expansion &E) {
+template <typename Archive>
+void fields(Archive &Pass, PreprocessorLog::Expansion &E) {
   Pass(E.Macro, E.Offset);
 }
 template <typename Archive>
-void fields(Archive &Pass, Outline::ExpansionsIn &E) {
+void fields(Archive &Pass, PreprocessorLog::ExpansionsIn &E) {
   Pass(E.File, E.All);
 }
 template <typename Archive> void fields(Archive &Pass, Layer &L) {

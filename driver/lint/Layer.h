@@ -24,7 +24,7 @@ struct Layer {
   /// For the user's headers: Clang's numbers for the declarations at their top
   /// level, and for the instances of their templates in the order of creation.
   std::vector<uint64_t> TopLevel, Instances;
-  std::vector<Outline::ExpansionsIn> Expansions;
+  std::vector<PreprocessorLog::ExpansionsIn> Expansions;
 };
 
 /// Clang merges the name tables of five layers whenever it reads them, which

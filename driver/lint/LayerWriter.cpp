@@ -92,7 +92,7 @@ struct Precompile : ASTFrontendAction {
 
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef) override {
-    recordOutline(Compiler.getPreprocessor(), Wanted.Whose, Seen);
+    logPreprocessor(Compiler.getPreprocessor(), Wanted.Whose, Seen);
     passOver(Wanted.Done, Compiler.getPreprocessor());
     auto Writer = std::make_unique<Generator>(
         Compiler, Bytes, Wanted.Whose == Part::Users ? &Described : nullptr);
@@ -105,7 +105,7 @@ struct Precompile : ASTFrontendAction {
 
   const Recipe &Wanted;
   Layer &Described;
-  Outline Seen;
+  PreprocessorLog Seen;
   std::shared_ptr<PCHBuffer> Bytes = std::make_shared<PCHBuffer>();
 };
 
@@ -133,7 +133,7 @@ WrittenLayer writeLayer(const Recipe &Wanted, CompilerInvocation Invocation,
       *llvm::vfs::getRealFileSystem(),
       llvm::sys::path::parent_path(Name).str());
   const llvm::IntrusiveRefCntPtr Sources(
-      new Texts(*Files, Invocation.getLangOpts().CUDA));
+      new SourceCache(*Files, Invocation.getLangOpts().CUDA));
   WrittenLayer Out;
   Layer &Built = Out.Described;
   Precompile Action(Wanted, Built);

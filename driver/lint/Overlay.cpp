@@ -11,9 +11,9 @@ namespace {
 
 class Overlaid : public vfs::ProxyFileSystem {
 public:
-  explicit Overlaid(const Overlay &Texts)
-      : ProxyFileSystem(vfs::getRealFileSystem()), Texts(Texts) {
-    for (const auto &[Path, Text] : Texts)
+  explicit Overlaid(const Overlay &Replaced)
+      : ProxyFileSystem(vfs::getRealFileSystem()), Replaced(Replaced) {
+    for (const auto &[Path, Text] : Replaced)
       Memory->addFile(Path, 0, MemoryBuffer::getMemBuffer(Text, Path));
   }
 
@@ -22,7 +22,7 @@ public:
     ErrorOr<vfs::Status> OnDisk = ProxyFileSystem::status(Path);
     const ErrorOr<vfs::Status> InMemory = Memory->status(Real);
     // A folder that only the overlay has comes from there too.
-    if (InMemory && (!OnDisk || Texts.count(Real)))
+    if (InMemory && (!OnDisk || Replaced.count(Real)))
       return vfs::Status::copyWithNewName(*InMemory, Path);
     return OnDisk;
   }
@@ -32,8 +32,8 @@ public:
   ErrorOr<std::unique_ptr<vfs::File>>
   openFileForRead(const Twine &Path) override {
     const std::string Real = resolve(Path);
-    return Texts.count(Real) ? Memory->openFileForRead(Real)
-                             : ProxyFileSystem::openFileForRead(Path);
+    return Replaced.count(Real) ? Memory->openFileForRead(Real)
+                                : ProxyFileSystem::openFileForRead(Path);
   }
 
 private:
@@ -44,17 +44,17 @@ private:
     return Real.str().str();
   }
 
-  const Overlay &Texts;
+  const Overlay &Replaced;
   IntrusiveRefCntPtr<vfs::InMemoryFileSystem> Memory =
       makeIntrusiveRefCnt<vfs::InMemoryFileSystem>();
 };
 
 } // namespace
 
-IntrusiveRefCntPtr<vfs::FileSystem> diskWith(const Overlay &Texts) {
-  if (Texts.empty())
+IntrusiveRefCntPtr<vfs::FileSystem> diskWith(const Overlay &Replaced) {
+  if (Replaced.empty())
     return vfs::getRealFileSystem();
-  return makeIntrusiveRefCnt<Overlaid>(Texts);
+  return makeIntrusiveRefCnt<Overlaid>(Replaced);
 }
 
 } // namespace cudatidy::lint

@@ -10,7 +10,8 @@ namespace cudatidy::lint {
 /// The bytes of files by their real paths, which need not exist.
 using Overlay = std::map<std::string, std::string>;
 
-/// \p Texts must outlive the result.
-llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> diskWith(const Overlay &Texts);
+/// \p Replaced must outlive the result.
+llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem>
+diskWith(const Overlay &Replaced);
 
 } // namespace cudatidy::lint

@@ -11,9 +11,9 @@ using namespace clang;
 
 namespace cudatidy::lint {
 
-static std::vector<Stage> stagesFor(const Outline &Users,
+static std::vector<Stage> stagesFor(const PreprocessorLog &Users,
                                     const CompilerInvocation &Invocation,
-                                    Texts &Files) {
+                                    SourceCache &Files) {
   // A forced include comes before the file's own. And a layer would spell a
   // relative path otherwise, which a header filter might notice.
   const PreprocessorOptions &Options = Invocation.getPreprocessorOpts();
@@ -26,9 +26,9 @@ static std::vector<Stage> stagesFor(const Outline &Users,
                   Files);
 }
 
-bool OwnLayers::areWorthTrying(const Outline &Users,
+bool OwnLayers::areWorthTrying(const PreprocessorLog &Users,
                                const CompilerInvocation &Invocation,
-                               Texts &Files) {
+                               SourceCache &Files) {
   return !stagesFor(Users, Invocation, Files).empty();
 }
 
@@ -40,7 +40,7 @@ static bool touchesGuard(const Layer &Built, const Stage &Of) {
       });
 }
 
-OwnLayers::OwnLayers(Outline Skimmed, size_t Below,
+OwnLayers::OwnLayers(PreprocessorLog Skimmed, size_t Below,
                      CompilerInvocation &Invocation, const Workplace &Place)
     : Users(std::move(Skimmed)) {
   std::vector<Stage> Stages = stagesFor(Users, Invocation, *Place.Sources);
@@ -85,7 +85,7 @@ void OwnLayers::beginParse(CompilerInstance &Compiler) const {
 }
 
 std::vector<Decl *> OwnLayers::endParse(CompilerInstance &Compiler,
-                                        Outline &Parsed) const {
+                                        PreprocessorLog &Parsed) const {
   if (Layers.empty())
     return {};
   auto Expansions = std::move(Parsed.Expansions);

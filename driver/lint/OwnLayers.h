@@ -15,23 +15,23 @@ public:
 
   /// Finds or builds the layers, and makes \p Invocation start from the last.
   /// \p Users is its skim, and it starts from \p Below layers so far.
-  OwnLayers(Outline Users, size_t Below, clang::CompilerInvocation &Invocation,
-            const Workplace &Place);
+  OwnLayers(PreprocessorLog Users, size_t Below,
+            clang::CompilerInvocation &Invocation, const Workplace &Place);
 
-  /// Whether a file whose outline is about \p Users would get any.
-  static bool areWorthTrying(const Outline &Users,
+  /// Whether a file whose log is about \p Users would get any.
+  static bool areWorthTrying(const PreprocessorLog &Users,
                              const clang::CompilerInvocation &Invocation,
-                             Texts &Files);
+                             SourceCache &Files);
 
   void beginParse(clang::CompilerInstance &Compiler) const;
 
   /// Returns the declarations at the layers' top level, and adds to \p Parsed
   /// what the preprocessor did in them.
   std::vector<clang::Decl *> endParse(clang::CompilerInstance &Compiler,
-                                      Outline &Parsed) const;
+                                      PreprocessorLog &Parsed) const;
 
 private:
-  Outline Users;
+  PreprocessorLog Users;
   std::vector<Layer> Layers;
   /// The includes that the layers have carried out for the parse.
   std::vector<LeadingInclude> Done;

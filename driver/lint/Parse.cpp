@@ -27,7 +27,7 @@ class Consumer : public BodySkipper {
 public:
   Consumer(CompilerInstance &Compiler, const Request &Asked)
       : Compiler(Compiler), Checks(Compiler, Asked.Options), Asked(Asked) {
-    recordOutline(Compiler.getPreprocessor(), Part::Users, Asked.Out.Users);
+    logPreprocessor(Compiler.getPreprocessor(), Part::Users, Asked.Out.Users);
   }
 
   bool HandleTopLevelDecl(DeclGroupRef Group) override {

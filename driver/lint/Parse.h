@@ -12,7 +12,7 @@ namespace cudatidy::lint {
 struct Parsed {
   Result Found; ///< Without the parser's errors.
   Errors Problems;
-  Outline Users;
+  PreprocessorLog Users;
   std::vector<HiddenCode> Hidden;
   /// If so, the checks were not run.
   bool MayHaveLostTemplates = false;

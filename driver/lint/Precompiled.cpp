@@ -27,7 +27,7 @@ static bool isAssert(StringRef Name) {
 
 /// The C library's headers are quick to parse, are steered by macros, and come
 /// in so many combinations that no two files would share a layer.
-static bool isWorthMoving(const Outline::Include &Include) {
+static bool isWorthMoving(const PreprocessorLog::Include &Include) {
   const StringRef Name = Include.Name, Path = Include.Path;
   if (isAssert(Name))
     return false;
@@ -42,7 +42,7 @@ Precompiled::Precompiled(const CompilerInvocation &Plain, Workplace &Place)
   if (Plain.getLangOpts().CUDA && !addLayer({}))
     return;
   Sketch = skim(invocation(), /*EnterSystem=*/false, *Place.Sources);
-  for (const Outline::Include &Include : Sketch.Includes)
+  for (const PreprocessorLog::Include &Include : Sketch.Includes)
     if (isWorthMoving(Include))
       Moved.push_back(Include.Name);
   addMovedHeaders();
@@ -125,7 +125,7 @@ struct Misplaced {
   /// got from a header which was left in its place, or was moved behind them.
   llvm::StringSet<> Perhaps;
 
-  void addFrom(const Layer &Moved, const Outline &Users);
+  void addFrom(const Layer &Moved, const PreprocessorLog &Users);
   bool contains(StringRef Name) const {
     return Surely.contains(Name) || Perhaps.contains(Name);
   }
@@ -133,7 +133,7 @@ struct Misplaced {
 
 } // namespace
 
-void Misplaced::addFrom(const Layer &Moved, const Outline &Users) {
+void Misplaced::addFrom(const Layer &Moved, const PreprocessorLog &Users) {
   std::vector<size_t> Position;
   for (const std::string &Header : Moved.Headers) {
     Position.push_back(llvm::find_if(Users.Includes,
@@ -161,7 +161,7 @@ void Misplaced::addFrom(const Layer &Moved, const Outline &Users) {
 // Taking headers out one by one could take a build for each, as the next one
 // brings the same macro in. So the second try has them all in the user's order,
 // and the third only those before the first that is misplaced.
-bool Precompiled::takeOutMisplaced(const Outline &Users) {
+bool Precompiled::takeOutMisplaced(const PreprocessorLog &Users) {
   Misplaced Found;
   for (const Layer &Each : Layers)
     Found.addFrom(Each, Users);
@@ -174,7 +174,7 @@ bool Precompiled::takeOutMisplaced(const Outline &Users) {
         Moved.end());
   } else {
     Moved.clear();
-    for (const Outline::Include &Include : Users.Includes)
+    for (const PreprocessorLog::Include &Include : Users.Includes)
       if (!Found.Surely.contains(Include.Name) && !isAssert(Include.Name))
         Moved.push_back(Include.Name);
   }

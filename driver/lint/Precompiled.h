@@ -10,7 +10,7 @@
 #pragma once
 
 #include "driver/lint/Layer.h"
-#include "driver/lint/Outline.h"
+#include "driver/lint/PreprocessorLog.h"
 #include "driver/lint/Workplace.h"
 
 namespace cudatidy::lint {
@@ -25,11 +25,11 @@ public:
   size_t size() const { return Layers.size(); }
 
   /// The file as it looks while system headers count as empty.
-  const Outline &sketch() const { return Sketch; }
+  const PreprocessorLog &sketch() const { return Sketch; }
 
   /// Takes out the headers that \p Users shows to have been moved wrongly.
   /// Returns whether there were any.
-  bool takeOutMisplaced(const Outline &Users);
+  bool takeOutMisplaced(const PreprocessorLog &Users);
 
 private:
   bool addLayer(llvm::ArrayRef<std::string> Headers);
@@ -38,7 +38,7 @@ private:
 
   const clang::CompilerInvocation &Plain;
   Workplace &Place;
-  Outline Sketch;
+  PreprocessorLog Sketch;
   std::vector<Layer> Layers;
   std::vector<std::string> Moved;
   bool IsInUsersOrder = false;

@@ -22,7 +22,8 @@ struct Head {
 
 class Planner {
 public:
-  Planner(const Outline &Users, Texts &Files) : Users(Users), Files(Files) {}
+  Planner(const PreprocessorLog &Users, SourceCache &Files)
+      : Users(Users), Files(Files) {}
 
   /// Returns false if nothing after this file can be precompiled either.
   bool descend(StringRef File);
@@ -32,14 +33,14 @@ public:
 private:
   bool take(LeadingInclude Include, bool IsSystem);
   bool addSize(StringRef File);
-  ArrayRef<Outline::Inclusion> inclusionsIn(StringRef File) const;
+  ArrayRef<PreprocessorLog::Inclusion> inclusionsIn(StringRef File) const;
   llvm::sys::fs::UniqueID idOf(StringRef File) const {
     const auto Status = Files.status(File);
     return Status ? Status->getUniqueID() : llvm::sys::fs::UniqueID();
   }
 
-  const Outline &Users;
-  Texts &Files;
+  const PreprocessorLog &Users;
+  SourceCache &Files;
   std::set<llvm::sys::fs::UniqueID> Open, Counted;
   std::vector<std::string> Guards;
   Stage Next;
@@ -73,7 +74,8 @@ static Head headOf(StringRef Source) {
   return Found;
 }
 
-ArrayRef<Outline::Inclusion> Planner::inclusionsIn(StringRef File) const {
+ArrayRef<PreprocessorLog::Inclusion>
+Planner::inclusionsIn(StringRef File) const {
   const auto Entry = Users.Files.find(File);
   if (Entry == Users.Files.end())
     return {};
@@ -89,7 +91,7 @@ bool Planner::addSize(StringRef File) {
       Status && Counted.insert(idOf(File)).second) {
     NextBytes += Status->getSize();
     return llvm::all_of(inclusionsIn(File),
-                        [&](const Outline::Inclusion &Each) {
+                        [&](const PreprocessorLog::Inclusion &Each) {
                           return Each.IsSystem || addSize(Each.Header);
                         });
   }
@@ -138,8 +140,8 @@ bool Planner::descend(StringRef File) {
   return true;
 }
 
-std::vector<Stage> stagesOf(StringRef Main, const Outline &Users,
-                            Texts &Files) {
+std::vector<Stage> stagesOf(StringRef Main, const PreprocessorLog &Users,
+                            SourceCache &Files) {
   Planner Plan(Users, Files);
   Plan.descend(Main);
   return std::move(Plan.Stages);
@@ -163,9 +165,10 @@ public:
     IsPassing = Done.size() < Before;
   }
 
-  std::optional<ArrayRef<Texts::Directive>> operator()(FileEntryRef) override {
+  std::optional<ArrayRef<SourceCache::Directive>>
+  operator()(FileEntryRef) override {
     return std::exchange(IsPassing, false)
-               ? std::optional(Texts::noDirectives())
+               ? std::optional(SourceCache::noDirectives())
                : std::nullopt;
   }
 

@@ -11,7 +11,7 @@
 
 #pragma once
 
-#include "driver/lint/Outline.h"
+#include "driver/lint/PreprocessorLog.h"
 
 namespace cudatidy::lint {
 
@@ -35,8 +35,8 @@ struct Stage {
   std::vector<std::string> Guards;
 };
 
-std::vector<Stage> stagesOf(llvm::StringRef Main, const Outline &Users,
-                            Texts &Files);
+std::vector<Stage> stagesOf(llvm::StringRef Main, const PreprocessorLog &Users,
+                            SourceCache &Files);
 
 /// Makes each of \p Done bring in nothing, the first time that it is met.
 void passOver(std::vector<LeadingInclude> Done, clang::Preprocessor &PP);

@@ -11,7 +11,7 @@ namespace cudatidy::lint {
 
 /// Lines and columns start at 1 and columns count bytes. Line 0 stands for the
 /// file as a whole.
-struct Place {
+struct Location {
   std::string File;
   unsigned Line = 0;
   unsigned Column = 0;
@@ -27,7 +27,7 @@ struct Edit {
 };
 
 struct Message {
-  Place At;
+  Location At;
   std::string Text;
   std::vector<Edit> Fix;
 };
@@ -42,14 +42,14 @@ struct Finding {
 /// Why a translation unit was analysed only in part, or not at all.
 struct Failure {
   std::string Unit; ///< The main file.
-  Place At;         ///< The first error, or else the main file.
+  Location At;      ///< The first error, or else the main file.
   std::string Cause;
   std::string Advice; ///< What the user can do about it; may be empty.
 };
 
 /// A function in which an engine ran out of steps.
 struct GivenUp {
-  Place At;
+  Location At;
   std::string Function;
 };
 

@@ -6,7 +6,7 @@
 
 namespace cudatidy::lint {
 
-template <typename Archive> void fields(Archive &Pass, Place &P) {
+template <typename Archive> void fields(Archive &Pass, Location &P) {
   Pass(P.File, P.Line, P.Column, P.Offset);
 }
 template <typename Archive> void fields(Archive &Pass, Edit &E) {

@@ -40,9 +40,9 @@ struct Task {
 
 class Runner {
 public:
-  Runner(size_t Count, Progress Report, const Overlay &Texts)
-      : Count(Count), Report(Report), KeepsResults(Texts.empty()),
-        Now(diskWith(Texts)) {}
+  Runner(size_t Count, Progress Report, const Overlay &Replaced)
+      : Count(Count), Report(Report), KeepsResults(Replaced.empty()),
+        Now(diskWith(Replaced)) {}
 
   /// Returns whether the cache had the answer.
   bool start(const Task &Next);
@@ -178,7 +178,7 @@ void Runner::finish() {
 }
 
 Expected<Run> runJobs(ArrayRef<project::Job> Jobs, Progress Report,
-                      const Overlay &Texts) {
+                      const Overlay &Replaced) {
   Run All;
   All.OfJob.resize(Jobs.size());
   std::vector<Task> Tasks;
@@ -190,7 +190,7 @@ Expected<Run> runJobs(ArrayRef<project::Job> Jobs, Progress Report,
   }
   if (Tasks.empty())
     return All;
-  Runner Work(Tasks.size(), Report, Texts);
+  Runner Work(Tasks.size(), Report, Replaced);
   for (const Task &Next : Tasks)
     All.Cached += Work.start(Next);
   Work.finish();

@@ -23,6 +23,6 @@ using Progress = llvm::function_ref<void(const project::Job &, size_t Ended)>;
 /// as with a broken configuration. May be called again after files changed.
 llvm::Expected<Run> runJobs(llvm::ArrayRef<project::Job> Jobs,
                             Progress Report = nullptr,
-                            const Overlay &Texts = {});
+                            const Overlay &Replaced = {});
 
 } // namespace cudatidy::lint

@@ -4,7 +4,7 @@
 
 #include "driver/cache/Inputs.h"
 #include "driver/cache/Store.h"
-#include "driver/lint/Texts.h"
+#include "driver/lint/SourceCache.h"
 
 namespace cudatidy::lint {
 
@@ -13,7 +13,7 @@ struct Workplace {
   cache::Snapshot &Now;
   cache::Recorder &Files;
   /// Reads through Files. Null until the file's language is known.
-  llvm::IntrusiveRefCntPtr<Texts> Sources;
+  llvm::IntrusiveRefCntPtr<SourceCache> Sources;
 };
 
 } // namespace cudatidy::lint

@@ -71,7 +71,7 @@ static Skimmed skimText(StringRef Text) {
 }
 
 const Skimmed &Inference::skim(StringRef File) {
-  const auto [Entry, IsNew] = Texts.try_emplace(File);
+  const auto [Entry, IsNew] = Skims.try_emplace(File);
   if (IsNew) {
     const auto Text = MemoryBuffer::getFile(File);
     if (Text)

@@ -49,7 +49,7 @@ private:
   /// The folder in which \p Name leads to the project's file nearest \p From.
   std::string folderFor(llvm::StringRef Name, llvm::StringRef From);
 
-  llvm::StringMap<Skimmed> Texts;
+  llvm::StringMap<Skimmed> Skims;
   llvm::StringMap<std::string> Roots;
   /// For each root, the paths of its files by their names.
   llvm::StringMap<llvm::StringMap<std::vector<std::string>>> Trees;

@@ -31,7 +31,7 @@ const std::vector<CompileCommand> &Commands::of(const std::string &File) {
       Listed != Build.Commands.end())
     transform(Listed->second, std::back_inserter(Found), Extend);
   else
-    Found.push_back(Texts.complete(File, Extend(modelFor(File))));
+    Found.push_back(Infer.complete(File, Extend(modelFor(File))));
   return Found;
 }
 

@@ -11,8 +11,8 @@ class Commands {
 public:
   /// \p Flags are the arguments after `--`.
   Commands(const Database &Build, std::optional<std::vector<std::string>> Flags,
-           nvcc::Inference &Texts)
-      : Build(Build), Flags(std::move(Flags)), Texts(Texts) {}
+           nvcc::Inference &Infer)
+      : Build(Build), Flags(std::move(Flags)), Infer(Infer) {}
 
   /// At least one, still to be translated.
   const std::vector<clang::tooling::CompileCommand> &
@@ -23,7 +23,7 @@ private:
 
   const Database &Build;
   std::optional<std::vector<std::string>> Flags;
-  nvcc::Inference &Texts;
+  nvcc::Inference &Infer;
   std::map<std::string, std::vector<clang::tooling::CompileCommand>> ByFile;
 };
 

@@ -46,7 +46,7 @@ namespace {
 class Planner {
 public:
   Planner(const Database &Build, std::optional<std::vector<std::string>> Flags)
-      : Build(Build), HasFlags(Flags), Known(Build, std::move(Flags), Texts) {}
+      : Build(Build), HasFlags(Flags), Known(Build, std::move(Flags), Infer) {}
 
   void wantFile(const std::string &File) {
     Wanted.insert(File);
@@ -69,7 +69,7 @@ private:
 
   const Database &Build;
   bool HasFlags;
-  nvcc::Inference Texts;
+  nvcc::Inference Infer;
   Commands Known;
   Files Wanted;
   Files Named;
@@ -101,14 +101,14 @@ void Planner::wantBuild() {
 const nvcc::Reach &Planner::reachOf(const std::string &File) {
   const auto [Entry, IsNew] = Reaches.try_emplace(File);
   if (IsNew)
-    Entry->second = Texts.reach(
+    Entry->second = Infer.reach(
         File, nvcc::translate(Known.of(File).front()).IncludeFolders);
   return Entry->second;
 }
 
 bool Planner::usesCuda(const std::string &File) {
   // A header is worth a parse only for what it holds itself.
-  if (isCudaFile(File) || Texts.skim(File).NamesCuda)
+  if (isCudaFile(File) || Infer.skim(File).NamesCuda)
     return true;
   return !nvcc::isHeader(File) &&
          (reachOf(File).UsesCuda ||
@@ -119,7 +119,7 @@ bool Planner::usesCuda(const std::string &File) {
 /// Whether \p File is compiled by itself even if another file includes it.
 bool Planner::isProgram(const std::string &File) {
   return Build.Commands.count(File) ||
-         (nvcc::isSource(File) && Texts.skim(File).HasMain);
+         (nvcc::isSource(File) && Infer.skim(File).HasMain);
 }
 
 /// The sources that might include \p File, nearest first.
@@ -154,7 +154,7 @@ std::string Planner::includerOf(const std::string &File) {
   const std::vector<std::string> Sources = sourcesAround(File);
   // Few sources are included at all, and this is quick to rule out.
   auto Names = [&](const std::string &Source) {
-    return any_of(Texts.skim(Source).Includes, [&](const auto &Include) {
+    return any_of(Infer.skim(Source).Includes, [&](const auto &Include) {
       return sys::path::filename(Include.Name) == sys::path::filename(File);
     });
   };

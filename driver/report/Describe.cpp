@@ -9,7 +9,7 @@ namespace cudatidy::report {
 namespace {
 
 struct Describer {
-  Span spanOf(const lint::Place &At) const;
+  Span spanOf(const lint::Location &At) const;
   Fix fixOf(ArrayRef<lint::Edit> Edits) const;
   Finding findingOf(const lint::Finding &From) const;
 
@@ -21,7 +21,7 @@ struct Describer {
 } // namespace
 
 /// The word or the sign at \p At.
-Span Describer::spanOf(const lint::Place &At) const {
+Span Describer::spanOf(const lint::Location &At) const {
   const std::string Name = At.File.empty() ? Unit : Files.nameOf(At.File);
   if (At.Line == 0)
     return {Name};
@@ -70,7 +70,8 @@ Fix Describer::fixOf(ArrayRef<lint::Edit> Edits) const {
 /// whichever other findings a run has.
 static std::string fingerprint(const Finding &Of, const SourceText &Text) {
   const Span &At = Of.Warning.At;
-  const Outline::Statement &Holder = Text.outline().at(At.Begin.Offset);
+  const StatementIndex::Statement &Holder =
+      Text.statements().at(At.Begin.Offset);
   const size_t Within = count_if(
       Text.bytes().slice(Holder.Begin, At.Begin.Offset), std::not_fn(isSpace));
   return hashOf(join_items('\n', At.File, Of.Check, Holder.Function,
@@ -85,7 +86,7 @@ Finding Describer::findingOf(const lint::Finding &From) const {
   Finding Out{From.Check, From.IsError, Unit, MessageOf(From.Warning)};
   transform(From.Notes, std::back_inserter(Out.Notes), MessageOf);
   const SourceText &Text = Files.text(Out.Warning.At.File);
-  Out.Id = Text.outline().identify(Out.Warning.At.Begin.Offset);
+  Out.Id = Text.statements().identify(Out.Warning.At.Begin.Offset);
   Out.Fingerprint = fingerprint(Out, Text);
   return Out;
 }

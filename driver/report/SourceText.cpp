@@ -53,10 +53,10 @@ StringRef SourceText::lineEndAt(unsigned Offset) const {
   return Line.take_back(Line.ends_with("\r\n") ? 2 : 1);
 }
 
-const Outline &SourceText::outline() const {
-  if (!Outlined)
-    Outlined.emplace(Bytes);
-  return *Outlined;
+const StatementIndex &SourceText::statements() const {
+  if (!Statements)
+    Statements.emplace(Bytes);
+  return *Statements;
 }
 
 } // namespace cudatidy::report

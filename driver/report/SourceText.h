@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "driver/report/Outline.h"
+#include "driver/report/StatementIndex.h"
 
 namespace cudatidy::report {
 
@@ -22,14 +22,14 @@ public:
   /// How the lines around \p Offset end.
   llvm::StringRef lineEndAt(unsigned Offset) const;
 
-  const Outline &outline() const;
+  const StatementIndex &statements() const;
 
 private:
   std::string Bytes;
   uint64_t Hash;
   bool IsAscii;
   std::vector<unsigned> LineStarts;
-  mutable std::optional<Outline> Outlined;
+  mutable std::optional<StatementIndex> Statements;
 };
 
 } // namespace cudatidy::report

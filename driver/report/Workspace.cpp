@@ -39,18 +39,18 @@ static std::string read(const std::string &Path) {
 }
 
 const SourceText &Workspace::text(StringRef Name) {
-  if (const auto Known = Texts.find(Name); Known != Texts.end())
+  if (const auto Known = Contents.find(Name); Known != Contents.end())
     return Known->second;
-  return Texts.try_emplace(Name, read(pathOf(Name))).first->second;
+  return Contents.try_emplace(Name, read(pathOf(Name))).first->second;
 }
 
 void Workspace::replace(StringRef Name, std::string Bytes) {
-  Texts.insert_or_assign(Name, SourceText(Bytes));
+  Contents.insert_or_assign(Name, SourceText(Bytes));
   Replaced[pathOf(Name)] = std::move(Bytes);
 }
 
 void Workspace::restore(StringRef Name) {
-  Texts.erase(Name);
+  Contents.erase(Name);
   Replaced.erase(pathOf(Name));
 }
 

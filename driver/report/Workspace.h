@@ -36,7 +36,7 @@ public:
 private:
   std::string Root;
   lint::Overlay Replaced;
-  llvm::StringMap<SourceText> Texts;
+  llvm::StringMap<SourceText> Contents;
 };
 
 /// The top folder of the project to which \p Files belong: that of the current

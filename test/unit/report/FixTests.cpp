@@ -78,7 +78,7 @@ lint::Result Project::analyse(const std::string &Path,
     for (size_t At = 0; (At = Text.bytes().find(Word, At)) != StringRef::npos;
          ++At) {
       const Position Where = Text.positionAt(At);
-      const lint::Place Place{Path, Where.Line, Where.Column, Where.Offset};
+      const lint::Location Place{Path, Where.Line, Where.Column, Where.Offset};
       lint::Finding Found{Word, false, {Place}, {{Place}}};
       (OnNote ? Found.Notes[0] : Found.Warning).Fix = {
           {Path, Where.Offset, static_cast<unsigned>(Word.size()),

@@ -119,7 +119,7 @@ static void identityIgnoresLayout() {
       Plain += Token;
       Spread += Token;
     }
-    const Outline One(Plain), Other(Spread);
+    const StatementIndex One(Plain), Other(Spread);
     for (const auto &[InPlain, InSpread] : Offsets) {
       const Identity A = One.identify(InPlain), B = Other.identify(InSpread);
       expect(std::tie(A.Function, A.Code, A.Before, A.After) ==
@@ -128,7 +128,7 @@ static void identityIgnoresLayout() {
   }
 }
 
-static void anyTextHasAnOutline() {
+static void anyTextHasStatements() {
   constexpr StringRef Pieces[] = {"#",  "if",   "else", "endif", "define", " ",
                                   "\n", "\\\n", "{",    "}",     "f(",     ")",
                                   "\"", "/*",   "\xFF", "R\"(",  {"\0", 1}};
@@ -136,7 +136,7 @@ static void anyTextHasAnOutline() {
   for (int Round = 0; Round < 2000; ++Round) {
     const SourceText Text(Roll.text(Pieces, 20));
     const unsigned Offset = Roll.below(Text.bytes().size() + 2);
-    expect(Text.outline().at(Offset).Begin <= Offset);
+    expect(Text.statements().at(Offset).Begin <= Offset);
     expect(unescaped(printable(Text.bytes(), "\\")) == Text.bytes());
   }
 }
@@ -170,7 +170,7 @@ void testStoredFormats() {
   jsonIsReadBackOrRefused();
   baselineIsReadBackOrRefused();
   identityIgnoresLayout();
-  anyTextHasAnOutline();
+  anyTextHasStatements();
   shardsAreEvenAndStable();
 }
 

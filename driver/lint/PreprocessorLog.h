@@ -24,7 +24,7 @@ inline constexpr Core Cores[] = {
      "cooperative_groups.h cuda/atomic cuda/barrier cuda/pipeline"},
 };
 
-struct Outline {
+struct PreprocessorLog {
   struct Include {
     std::string Name;
     std::string Path;
@@ -73,12 +73,13 @@ struct Outline {
 enum class Part { Users, System };
 
 /// Fills \p Out while \p PP runs.
-void recordOutline(clang::Preprocessor &PP, Part Watched, Outline &Out);
+void logPreprocessor(clang::Preprocessor &PP, Part Watched,
+                     PreprocessorLog &Out);
 
-/// Gets the outline of the user's part in a few milliseconds, with no parse
+/// Gets the log of the user's part in a few milliseconds, with no parse
 /// and so with no Expansions. Without \p EnterSystem, system headers count as
 /// empty.
-Outline skim(const clang::CompilerInvocation &Invocation, bool EnterSystem,
-             Texts &Files);
+PreprocessorLog skim(const clang::CompilerInvocation &Invocation,
+                     bool EnterSystem, SourceCache &Files);
 
 } // namespace cudatidy::lint

@@ -1,6 +1,6 @@
 // Watches the preprocessor.
 
-#include "driver/lint/Outline.h"
+#include "driver/lint/PreprocessorLog.h"
 #include "driver/nvcc/RawTokens.h"
 #include "clang/AST/ASTConsumer.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -11,7 +11,7 @@ using namespace clang;
 
 namespace cudatidy::lint {
 
-bool Outline::File::shows(unsigned Offset) const {
+bool PreprocessorLog::File::shows(unsigned Offset) const {
   return llvm::count_if(Skipped, [&](const auto &Range) {
            return Range.first <= Offset && Offset < Range.second;
          }) < Entered;
@@ -21,7 +21,7 @@ namespace {
 
 class Watcher : public PPCallbacks {
 public:
-  Watcher(Preprocessor &PP, Part Watched, Outline &Out)
+  Watcher(Preprocessor &PP, Part Watched, PreprocessorLog &Out)
       : PP(PP), Sources(PP.getSourceManager()), Watched(Watched), Out(Out) {}
 
   void LexedFileChanged(FileID Id, LexedFileChangeReason Reason,
@@ -39,7 +39,7 @@ public:
     Out.Spelled.insert(Name);
     if (!File || !isIn(Part::Users, Loc))
       return;
-    if (Outline::File &From = Out.Files[Sources.getFilename(Loc)];
+    if (PreprocessorLog::File &From = Out.Files[Sources.getFilename(Loc)];
         From.Entered == 1)
       From.Inclusions.push_back(
           {Sources.getFileOffset(Loc),
@@ -147,14 +147,14 @@ private:
   Preprocessor &PP;
   const SourceManager &Sources;
   Part Watched;
-  Outline &Out;
+  PreprocessorLog &Out;
   llvm::StringSet<> Included;
   llvm::DenseMap<const MacroInfo *, bool> UsersMacros;
 };
 
 } // namespace
 
-void recordOutline(Preprocessor &PP, Part Watched, Outline &Out) {
+void logPreprocessor(Preprocessor &PP, Part Watched, PreprocessorLog &Out) {
   PP.addPPCallbacks(std::make_unique<Watcher>(PP, Watched, Out));
 }
 
@@ -163,13 +163,13 @@ namespace {
 /// An action on the tree, as only those load a precompiled header's macros.
 class Skim : public ASTFrontendAction, DependencyDirectivesGetter {
 public:
-  Skim(bool EnterSystem, Texts &Files)
+  Skim(bool EnterSystem, SourceCache &Files)
       : EnterSystem(EnterSystem), Files(Files) {}
 
-  Outline Out;
+  PreprocessorLog Out;
 
 private:
-  using Directive = Texts::Directive;
+  using Directive = SourceCache::Directive;
 
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &,
                                                  StringRef) override {
@@ -180,7 +180,7 @@ private:
     Preprocessor &PP = getCompilerInstance().getPreprocessor();
     PP.setDependencyDirectivesGetter(*this);
     PP.SetMacroExpansionOnlyInDirectives();
-    recordOutline(PP, Part::Users, Out);
+    logPreprocessor(PP, Part::Users, Out);
     PP.IgnorePragmas();
     PP.EnterMainSourceFile();
     PP.LexTokensUntilEOF();
@@ -193,17 +193,17 @@ private:
   std::optional<ArrayRef<Directive>> operator()(FileEntryRef File) override {
     if (EnterSystem || !Out.SystemFiles.contains(File.getName()))
       return Files.directivesOf(File.getName());
-    return Texts::noDirectives();
+    return SourceCache::noDirectives();
   }
 
   bool EnterSystem;
-  Texts &Files;
+  SourceCache &Files;
 };
 
 } // namespace
 
-Outline skim(const CompilerInvocation &Invocation, bool EnterSystem,
-             Texts &Files) {
+PreprocessorLog skim(const CompilerInvocation &Invocation, bool EnterSystem,
+                     SourceCache &Files) {
   const llvm::TimeTraceScope Timed("Skim");
   Skim Action(EnterSystem, Files);
   Errors Ignored;

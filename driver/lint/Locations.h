@@ -8,7 +8,8 @@
 namespace cudatidy::lint {
 
 /// The place in a file of \p Loc. `#line` does not move it.
-Place placeOf(clang::SourceLocation Loc, const clang::SourceManager &Sources);
+Location locationOf(clang::SourceLocation Loc,
+                    const clang::SourceManager &Sources);
 
 /// A new id for the file \p Name, or an invalid one. Looking for an id that it
 /// has already would load the entries of all precompiled headers.

@@ -1,6 +1,6 @@
 // Finds statements and the names of functions among raw tokens.
 
-#include "driver/report/Outline.h"
+#include "driver/report/StatementIndex.h"
 #include "driver/nvcc/RawTokens.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/xxhash.h"
@@ -52,7 +52,7 @@ namespace {
 
 class Splitter {
 public:
-  Splitter(StringRef Text, std::vector<Outline::Statement> &Out)
+  Splitter(StringRef Text, std::vector<StatementIndex::Statement> &Out)
       : Text(Text), Out(Out) {}
   void run(Tokens All);
 
@@ -67,7 +67,7 @@ private:
   void emit(Tokens Statement);
 
   StringRef Text;
-  std::vector<Outline::Statement> &Out;
+  std::vector<StatementIndex::Statement> &Out;
   Scope Here;
   std::vector<Scope> AtConditionals;
   StringMap<unsigned> Repeats;
@@ -147,18 +147,18 @@ void Splitter::run(Tokens All) {
   }
 }
 
-Outline::Outline(const std::string &Text) : Statements(1) {
+StatementIndex::StatementIndex(const std::string &Text) : Statements(1) {
   Splitter(Text, Statements).run(nvcc::rawTokens(Text));
   for (const Statement &Each : Statements)
     Functions.insert(Each.Function);
 }
 
-const Outline::Statement &Outline::at(unsigned Offset) const {
+const StatementIndex::Statement &StatementIndex::at(unsigned Offset) const {
   return *std::prev(partition_point(
       Statements, [&](const Statement &S) { return S.Begin <= Offset; }));
 }
 
-Identity Outline::identify(unsigned Offset) const {
+Identity StatementIndex::identify(unsigned Offset) const {
   const Statement &Found = at(Offset);
   const size_t Index = &Found - Statements.data();
   auto Neighbour = [&](size_t I) {

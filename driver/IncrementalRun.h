@@ -7,10 +7,10 @@
 
 namespace cudatidy::driver {
 
-class Survey {
+class IncrementalRun {
 public:
-  Survey(llvm::ArrayRef<project::Job> Jobs, report::Workspace &Files,
-         bool ShowProgress)
+  IncrementalRun(llvm::ArrayRef<project::Job> Jobs, report::Workspace &Files,
+                 bool ShowProgress)
       : Jobs(Jobs), Files(Files), ShowProgress(ShowProgress) {}
 
   /// Runs all jobs the first time, and later those that read a file which the

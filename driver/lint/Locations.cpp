@@ -1,6 +1,6 @@
 // Resolves paths, lines and columns.
 
-#include "driver/lint/Places.h"
+#include "driver/lint/Locations.h"
 #include "driver/nvcc/Tree.h"
 #include "clang/Basic/FileManager.h"
 
@@ -8,7 +8,7 @@ using namespace clang;
 
 namespace cudatidy::lint {
 
-Place placeOf(SourceLocation Loc, const SourceManager &Sources) {
+Location locationOf(SourceLocation Loc, const SourceManager &Sources) {
   if (Loc.isInvalid())
     return {};
   const auto [File, Offset] = Sources.getDecomposedLoc(Sources.getFileLoc(Loc));

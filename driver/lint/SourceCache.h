@@ -9,12 +9,12 @@
 
 namespace cudatidy::lint {
 
-class Texts : public llvm::vfs::ProxyFileSystem {
+class SourceCache : public llvm::vfs::ProxyFileSystem {
 public:
   using Directive = clang::dependency_directives_scan::Directive;
 
   /// The working directory of \p Files must not change any more.
-  Texts(llvm::vfs::FileSystem &Files, bool IsCuda);
+  SourceCache(llvm::vfs::FileSystem &Files, bool IsCuda);
 
   llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine &Path) override;
   bool exists(const llvm::Twine &Path) override { return !!status(Path); }

@@ -1,6 +1,6 @@
 // Runs the jobs that need it, and describes all results.
 
-#include "driver/Survey.h"
+#include "driver/IncrementalRun.h"
 #include "driver/report/Describe.h"
 #include "driver/report/Summary.h"
 
@@ -8,7 +8,7 @@ using namespace llvm;
 
 namespace cudatidy::driver {
 
-bool Survey::isOutdated(const lint::Result &Found) const {
+bool IncrementalRun::isOutdated(const lint::Result &Found) const {
   auto TextIn = [](const lint::Overlay &Texts, const std::string &File) {
     const auto Entry = Texts.find(File);
     return Entry == Texts.end() ? std::optional<StringRef>() : Entry->second;
@@ -18,7 +18,7 @@ bool Survey::isOutdated(const lint::Result &Found) const {
   });
 }
 
-Expected<report::Report> Survey::report() {
+Expected<report::Report> IncrementalRun::report() {
   const bool IsFirst = Results.empty();
   Results.resize(Jobs.size());
   std::vector<project::Job> Due;

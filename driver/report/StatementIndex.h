@@ -11,7 +11,7 @@
 
 namespace cudatidy::report {
 
-class Outline {
+class StatementIndex {
 public:
   struct Statement {
     unsigned Begin = 0;
@@ -20,7 +20,7 @@ public:
     unsigned Repeat = 0; ///< Equal statements before it in that function.
   };
 
-  explicit Outline(const std::string &Text);
+  explicit StatementIndex(const std::string &Text);
 
   /// The statement that holds \p Offset, or else the last before it.
   const Statement &at(unsigned Offset) const;

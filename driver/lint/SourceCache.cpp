@@ -1,6 +1,6 @@
 // Remembers what the file system below has answered.
 
-#include "driver/lint/Texts.h"
+#include "driver/lint/SourceCache.h"
 #include "driver/nvcc/Spelling.h"
 
 using namespace llvm;
@@ -9,9 +9,10 @@ namespace cudatidy::lint {
 
 /// Most headers are opened only to find that their guard is defined, so nothing
 /// is opened before its text is asked for.
-class Texts::File : public vfs::File {
+class SourceCache::File : public vfs::File {
 public:
-  File(Texts &Owner, std::string Path) : Owner(Owner), Path(std::move(Path)) {}
+  File(SourceCache &Owner, std::string Path)
+      : Owner(Owner), Path(std::move(Path)) {}
 
   ErrorOr<vfs::Status> status() override { return Owner.status(Path); }
   std::error_code close() override { return {}; }
@@ -25,14 +26,14 @@ public:
   }
 
 private:
-  Texts &Owner;
+  SourceCache &Owner;
   std::string Path;
 };
 
-Texts::Texts(vfs::FileSystem &Files, bool IsCuda)
+SourceCache::SourceCache(vfs::FileSystem &Files, bool IsCuda)
     : ProxyFileSystem(IsCuda ? nvcc::respellingFileSystem(&Files) : &Files) {}
 
-Texts::Entry &Texts::entryFor(StringRef Path) {
+SourceCache::Entry &SourceCache::entryFor(StringRef Path) {
   auto Known = Entries.find(Path);
   if (Known == Entries.end())
     Known =
@@ -40,17 +41,18 @@ Texts::Entry &Texts::entryFor(StringRef Path) {
   return Known->second;
 }
 
-ErrorOr<vfs::Status> Texts::status(const Twine &Path) {
+ErrorOr<vfs::Status> SourceCache::status(const Twine &Path) {
   return entryFor(Path.str()).Status;
 }
 
-ErrorOr<std::unique_ptr<vfs::File>> Texts::openFileForRead(const Twine &Path) {
+ErrorOr<std::unique_ptr<vfs::File>>
+SourceCache::openFileForRead(const Twine &Path) {
   if (const ErrorOr<vfs::Status> Status = status(Path); !Status)
     return Status.getError();
   return std::make_unique<File>(*this, Path.str());
 }
 
-ErrorOr<MemoryBufferRef> Texts::read(StringRef Path, bool AsSource) {
+ErrorOr<MemoryBufferRef> SourceCache::read(StringRef Path, bool AsSource) {
   std::unique_ptr<MemoryBuffer> &Kept = entryFor(Path).Contents[AsSource];
   if (!Kept) {
     auto Read = getUnderlyingFS().getBufferForFile(Path, -1, AsSource);
@@ -63,7 +65,7 @@ ErrorOr<MemoryBufferRef> Texts::read(StringRef Path, bool AsSource) {
 
 /// Clang's scanner drops a branch that holds no directive when it comes to the
 /// `#endif`. Such branches matter here, so it is shown an `#undef` instead.
-void Texts::scan(StringRef Text, Entry &Into) {
+void SourceCache::scan(StringRef Text, Entry &Into) {
   namespace kind = clang::dependency_directives_scan;
   constexpr StringLiteral End = "endif";
   std::string Disguised = Text.str();
@@ -78,7 +80,8 @@ void Texts::scan(StringRef Text, Entry &Into) {
       Each.Kind = kind::pp_endif;
 }
 
-std::optional<ArrayRef<Texts::Directive>> Texts::directivesOf(StringRef Path) {
+std::optional<ArrayRef<SourceCache::Directive>>
+SourceCache::directivesOf(StringRef Path) {
   Entry &Source = entryFor(Path);
   if (!std::exchange(Source.IsScanned, true))
     if (const ErrorOr<MemoryBufferRef> Text = read(Path, true))
@@ -88,7 +91,7 @@ std::optional<ArrayRef<Texts::Directive>> Texts::directivesOf(StringRef Path) {
   return Source.Directives;
 }
 
-ArrayRef<Texts::Directive> Texts::noDirectives() {
+ArrayRef<SourceCache::Directive> SourceCache::noDirectives() {
   static const Directive End(clang::dependency_directives_scan::pp_eof, {});
   return End;
 }
