@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "driver/project/Jobs.h"
+#include "driver/project/Job.h"
 
 namespace cudatidy::driver {
 

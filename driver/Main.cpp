@@ -36,14 +36,15 @@ static Expected<ExitStatus> carryOut(const Request &Asked) {
   if (Asked.Merge)
     return mergeRuns(Asked);
 
-  auto Jobs = project::findJobs(Asked.Paths, Asked.Flags);
-  if (!Jobs)
-    return Jobs.takeError();
+  project::Project Code(Asked.Flags);
+  Expected<project::Plan> Work = Code.plan(Asked.Paths);
+  if (!Work)
+    return Work.takeError();
   if (project::exportRequested())
-    return cleanUnless(project::exportDatabase(*Jobs));
-  if (Error Failed = verifyConfiguration(*Jobs))
+    return cleanUnless(project::exportDatabase(Work->Jobs));
+  if (Error Failed = verifyConfiguration(Work->Jobs))
     return Failed;
-  return lintJobs(Asked, std::move(*Jobs));
+  return lintProject(Asked, Code, std::move(*Work));
 }
 
 int main(int Argc, const char **Argv) {

@@ -1,11 +1,11 @@
 // The steps from jobs to an exit status.
 
 #include "driver/Session.h"
-#include "driver/IncrementalRun.h"
+#include "driver/FixSession.h"
+#include "driver/RunScope.h"
 #include "driver/Shards.h"
 #include "driver/baseline/BaselineFile.h"
 #include "driver/baseline/Since.h"
-#include "driver/fix/Diff.h"
 #include "driver/report/Escape.h"
 #include "driver/report/Formats.h"
 #include "driver/report/Summary.h"
@@ -22,16 +22,16 @@ public:
   Session(const Request &Asked, std::string Root)
       : Asked(Asked), Files(std::move(Root)) {}
 
-  Expected<ExitStatus> lint(std::vector<Job> Jobs);
+  Expected<ExitStatus> lint(project::Project &Code, project::Plan Work);
   Expected<ExitStatus> merge();
 
 private:
   Error openBaselines();
-  Error learnFormerFindings(baseline::Since &Branch, const Report &Now);
-  Expected<Report> withoutKnown(Expected<Report> Found);
-  Expected<ExitStatus> fix(Report Found, IncrementalRun &Analysis);
-  Expected<ExitStatus> finish(Report Found);
-  Error writeBaseline(const Report &Found);
+  Error learnFormerFindings(baseline::Since &Branch, const Report &Now,
+                            const project::FileSet &Named);
+  void narrow(project::Plan &Work, baseline::Since *Branch);
+  Expected<ExitStatus> finish(Report Found, RunScope Scope);
+  Error writeBaseline(const Report &Found, RunScope &Scope);
   void print(const Report &Found);
   raw_ostream &aside() const { return Asked.Quiet ? nulls() : errs(); }
 
@@ -52,20 +52,29 @@ Error Session::openBaselines() {
   return baseline::load(Asked.Baseline, Files).moveInto(Known.emplace_back());
 }
 
-Error Session::learnFormerFindings(baseline::Since &Branch, const Report &Now) {
+Error Session::learnFormerFindings(baseline::Since &Branch, const Report &Now,
+                                   const project::FileSet &Named) {
   auto Analyse = [&](ArrayRef<Job> Jobs, Workspace &Former) {
-    return IncrementalRun(Jobs, Former, !Asked.Quiet).report();
+    return ResultPool(Former, !Asked.Quiet).report({Jobs, Named});
   };
   return Branch.baselineFor(Now, Files, Analyse).moveInto(Known.emplace_back());
 }
 
-Expected<Report> Session::withoutKnown(Expected<Report> Found) {
-  if (Found)
-    baseline::putAside(Known, Files, *Found);
-  return Found;
+/// Keeps of \p Work what `--since` and `--shard` choose.
+void Session::narrow(project::Plan &Work, baseline::Since *Branch) {
+  if (Branch) {
+    Work.Jobs = Branch->affectedJobs();
+    for (auto Each = Work.Unplanned.begin(); Each != Work.Unplanned.end();)
+      Each = Branch->isChanged(Each->first) ? std::next(Each)
+                                            : Work.Unplanned.erase(Each);
+  }
+  Work.Jobs = jobsOfShard(std::move(Work.Jobs), Asked.Part, Files);
+  // Only a merge can tell whether another shard includes these files.
+  if (Asked.Part.Count > 1 && Asked.Output != Format::Json)
+    Work.Unplanned.clear();
 }
 
-Expected<ExitStatus> Session::lint(std::vector<Job> Jobs) {
+Expected<ExitStatus> Session::lint(project::Project &Code, project::Plan Work) {
   if (Error Failed = openBaselines())
     return Failed;
   std::optional<baseline::Since> Branch;
@@ -73,60 +82,47 @@ Expected<ExitStatus> Session::lint(std::vector<Job> Jobs) {
     auto Changed = baseline::changesSince(Asked.Since, Files.root());
     if (!Changed)
       return Changed.takeError();
-    Jobs = Branch.emplace(std::move(*Changed), std::move(Jobs)).affectedJobs();
+    Branch.emplace(std::move(*Changed), std::move(Work.Jobs));
   }
-  Jobs = jobsOfShard(std::move(Jobs), Asked.Part, Files);
-  IncrementalRun Analysis(Jobs, Files, !Asked.Quiet);
+  narrow(Work, Branch ? &*Branch : nullptr);
+  ResultPool Results(Files, !Asked.Quiet);
   Report Found;
-  if (Error Failed = Analysis.report().moveInto(Found))
+  if (Error Failed = Results.report(Work).moveInto(Found))
     return Failed;
-  if (Error Failed =
-          Branch ? learnFormerFindings(*Branch, Found) : Error::success())
+  if (Error Failed = Branch ? learnFormerFindings(*Branch, Found, Work.Named)
+                            : Error::success())
     return Failed;
   baseline::putAside(Known, Files, Found);
-  return Asked.Fixes ? fix(std::move(Found), Analysis)
-                     : finish(std::move(Found));
+  if (Asked.Fixes)
+    if (Error Failed = FixSession(Code, Work, Results, Known, Files)
+                           .run(Asked, std::move(Found), Epilogue)
+                           .moveInto(Found))
+      return Failed;
+  Found.MayBeEmpty = Branch || project::onlyCuda();
+  return finish(std::move(Found), RunScope(Asked.Paths, Work.Jobs, Code));
 }
 
 Expected<ExitStatus> Session::merge() {
   if (Error Failed = openBaselines())
     return Failed;
-  Expected<Report> All = withoutKnown(mergeReports(Asked.Paths));
+  Expected<Report> All = mergeReports(Asked.Paths);
   if (!All)
     return All.takeError();
+  baseline::putAside(Known, Files, *All);
   if (!Asked.NewBaseline.empty() && !All->KnownFindings.empty())
     return createStringError("these reports leave out known findings, which "
                              "the new baseline would lack");
-  return finish(std::move(*All));
+  return finish(std::move(*All), RunScope());
 }
 
-Expected<ExitStatus> Session::fix(Report Found, IncrementalRun &Analysis) {
-  auto Again = [&] { return withoutKnown(Analysis.report()); };
-  fix::Fixer Fixes(Files, *Asked.Fixes);
-  Expected<Report> Left = Fixes.run(Found, Again);
-  if (Left && !Asked.Diff && !Fixes.write())
-    Left = Again();
-  if (!Left)
-    return Left.takeError();
-  for (const auto &[Name, Reason] : Fixes.leftAlone())
-    tell("warning", "fixes to " + Files.shown(Name) + " not made: " + Reason);
-  size_t Count = 0;
-  for (const auto &[Name, Changed] : Fixes.changes()) {
-    Count += Changed.Fixes;
-    if (Asked.Diff)
-      fix::printDiff(Name, Changed, outs());
-  }
-  Epilogue = (Asked.Diff ? "Would fix " : "Fixed ") +
-             counted(Count, "finding") + " in " +
-             counted(Fixes.changes().size(), "file") + ".\n";
-  return finish(Asked.Diff ? std::move(Found) : std::move(*Left));
-}
-
-Error Session::writeBaseline(const Report &Found) {
-  std::vector<std::string> Scope;
-  if (!Asked.Merge)
-    Scope = Asked.Paths.empty() ? std::vector<std::string>{"."} : Asked.Paths;
-  if (Error Failed = baseline::save(Found, Scope, Asked.NewBaseline, Files))
+Error Session::writeBaseline(const Report &Found, RunScope &Scope) {
+  project::FileSet LeftOut;
+  for (const Omission &Each : Found.LeftOut)
+    LeftOut.insert(Files.pathOf(Each.File));
+  auto WasSought = [&](const std::string &Path, StringRef Check) {
+    return !LeftOut.count(Path) && Scope.covers(Path, Check);
+  };
+  if (Error Failed = baseline::save(Found, WasSought, Asked.NewBaseline, Files))
     return Failed;
   Epilogue += "Recorded " + counted(Found.Findings.size(), "finding") +
               " and " + counted(Found.failedUnits().size(), "failed file") +
@@ -152,28 +148,37 @@ void Session::print(const Report &Found) {
   }
 }
 
-Expected<ExitStatus> Session::finish(Report Found) {
+Expected<ExitStatus> Session::finish(Report Found, RunScope Scope) {
   Found.Part = Asked.Part;
-  if (!Asked.NewBaseline.empty())
-    if (Error Failed = writeBaseline(Found))
+  const bool Records = !Asked.NewBaseline.empty() && !Found.isVoid();
+  if (Records)
+    if (Error Failed = writeBaseline(Found, Scope))
       return Failed;
   print(Found);
   outs().flush();
+  tellOmissions(Found, Files);
   if (Asked.Statistics)
     printStatistics(Found, Files, errs());
   printSummary(Found, aside());
   aside() << Epilogue;
-  if (!Asked.NewBaseline.empty())
+  if (Found.isVoid())
+    tell("error", Found.LeftOut.empty()
+                      ? "found no file to check; name the files or their "
+                        "folder, or the build's with -p"
+                      : "every file was left out; name a file to have it "
+                        "analysed, and define a macro with --extra-arg=-DNAME");
+  if (Records)
     return Clean;
-  if (!Found.Failures.empty())
+  if (!Found.isComplete())
     return Incomplete;
   return Found.Findings.empty() ? Clean : Findings;
 }
 
-Expected<ExitStatus> lintJobs(const Request &Asked, std::vector<Job> Jobs) {
+Expected<ExitStatus> lintProject(const Request &Asked, project::Project &Code,
+                                 project::Plan Work) {
   const SmallVector<std::string> Units(
-      map_range(Jobs, [](const Job &Each) { return Each.File; }));
-  return Session(Asked, rootOf(Units)).lint(std::move(Jobs));
+      map_range(Work.Jobs, [](const Job &Each) { return Each.File; }));
+  return Session(Asked, rootOf(Units)).lint(Code, std::move(Work));
 }
 
 Expected<ExitStatus> mergeRuns(const Request &Asked) {

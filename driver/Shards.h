@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "driver/project/Jobs.h"
+#include "driver/project/Job.h"
 #include "driver/report/Workspace.h"
 
 namespace cudatidy::driver {

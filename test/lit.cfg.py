@@ -18,6 +18,8 @@ config.test_exec_root = str(build / "test")
 config.environment["PATH"] = os.pathsep.join([str(build / "bin"), config.llvm_tools, os.environ["PATH"]])
 config.environment["PYTHONPATH"] = str(source / "test")
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
+# A crash in a fast parse must fail a test, and not be made up for by the plain parse.
+config.environment["CUDA_TIDY_ABORT_ON_RETRY"] = "1"
 config.environment["XDG_CACHE_HOME"] = str(build / "test" / "cache")
 
 module = build / "lib" / "libCudaTidyModule.so"

@@ -31,11 +31,13 @@ struct Pairing {
   Pairing(ArrayRef<Entry> Old, ArrayRef<Entry> New)
       : Old(Old), New(New), Used(Old.size()), Paired(New.size()) {}
 
+  /// Gives each entry the Code that has its strings joined.
+  void joinStrings();
+
   /// Pairs what is still free, of the old entries those that \p Allowed takes.
   void pair(unsigned Shared, Filter Allowed = nullptr);
 
-  ArrayRef<Entry> Old;
-  std::vector<Entry> New;
+  std::vector<Entry> Old, New;
   BitVector Used, Paired;
 };
 
@@ -48,6 +50,19 @@ static std::string keyOf(const Entry &Of, unsigned Shared) {
   return join_items('\0', Of.Check, Part(File, Of.File),
                     Part(Function, Of.Id.Function), Part(Before, Of.Id.Before),
                     Part(After, Of.Id.After), Part(Code, Of.Id.Code));
+}
+
+void Pairing::joinStrings() {
+  // A long statement is stored with a hash, so only a finding can translate it.
+  StringMap<std::string> Joined;
+  for (const Entry &Each : New)
+    if (!Each.Id.SplitCode.empty())
+      Joined[Each.Id.SplitCode] = Each.Id.Code;
+  for (Entry &Each : concat<Entry>(Old, New)) {
+    const auto Known = Joined.find(Each.Id.Code);
+    Each.Id.Code =
+        Known == Joined.end() ? withStringsJoined(Each.Id.Code) : Known->second;
+  }
 }
 
 void Pairing::pair(unsigned Shared, Filter Allowed) {
@@ -71,10 +86,11 @@ static std::string unwrapped(StringRef Code) {
   return (Inner.consume_back(")") ? Inner : Code).str();
 }
 
-/// Which of \p Found the entries account for.
-static BitVector known(ArrayRef<Entry> Entries, ArrayRef<Entry> Found,
+/// Pairs each of \p Found with the entry that accounts for it, if there is one.
+static Pairing pairAll(ArrayRef<Entry> Entries, ArrayRef<Entry> Found,
                        Workspace &Files) {
   Pairing Pairs(Entries, Found);
+  Pairs.joinStrings();
   // The statement may have moved to another function of its file.
   for (const unsigned Scope : {unsigned{File | Function}, unsigned{File}})
     for (const unsigned Around : {Before | After, +Before, +After, 0})
@@ -96,7 +112,17 @@ static BitVector known(ArrayRef<Entry> Entries, ArrayRef<Entry> Found,
   for (Entry &Each : Pairs.New)
     Each.Id.Code = unwrapped(Each.Id.Code);
   Pairs.pair(File | Function | Code);
-  return Pairs.Paired;
+  return Pairs;
+}
+
+std::vector<Entry> unpaired(ArrayRef<Entry> Entries, ArrayRef<Entry> Found,
+                            Workspace &Files) {
+  const BitVector Used = pairAll(Entries, Found, Files).Used;
+  std::vector<Entry> Left;
+  for (const auto [I, Each] : enumerate(Entries))
+    if (!Used[I])
+      Left.push_back(Each);
+  return Left;
 }
 
 static bool isKnown(const Failure &Failed, const Baseline &Known,
@@ -115,7 +141,7 @@ void putAside(ArrayRef<Baseline> Known, Workspace &Files, Report &Found) {
   const Baseline Now = baselineOf(Found);
   BitVector Old(Found.Findings.size());
   for (const Baseline &Each : Known) {
-    Old |= known(Each.Findings, Now.Findings, Files);
+    Old |= pairAll(Each.Findings, Now.Findings, Files).Paired;
     for (const Failure &Failed : Found.Failures)
       if (isKnown(Failed, Each, Files))
         Found.KnownFailures.insert(Failed.Unit);

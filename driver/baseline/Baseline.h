@@ -22,6 +22,11 @@ struct Baseline {
 
 Baseline baselineOf(const report::Report &Found);
 
+/// Those of \p Entries that account for none of \p Found.
+std::vector<Entry> unpaired(llvm::ArrayRef<Entry> Entries,
+                            llvm::ArrayRef<Entry> Found,
+                            report::Workspace &Files);
+
 /// Moves what any of \p Known accounts for to the known part of \p Found. Each
 /// entry accounts for at most one finding.
 void putAside(llvm::ArrayRef<Baseline> Known, report::Workspace &Files,

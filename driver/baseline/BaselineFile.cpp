@@ -87,8 +87,7 @@ Expected<Baseline> parse(StringRef Text) {
 /// The folder from which the names in the baseline at \p Path lead. One that is
 /// kept outside the project must still fit any checkout.
 static std::filesystem::path anchorOf(StringRef Path, const Workspace &Files) {
-  const StringRef Parent = sys::path::parent_path(Path);
-  const std::string Folder = nvcc::realPath(Parent.empty() ? "." : Parent);
+  const std::string Folder = nvcc::realFolderOf(Path);
   return nvcc::isWithin(Folder, Files.root()) ? Folder : Files.root();
 }
 
@@ -129,33 +128,28 @@ Error checkReplaceable(StringRef Path) {
                            "' is not a baseline, so it is not overwritten");
 }
 
-/// Adds to \p New what \p Old knows of files that the run has not looked at.
-static void keepTheRest(const Baseline &Old, const Report &Found,
-                        ArrayRef<std::string> Scope, const Workspace &Files,
-                        Baseline &New) {
-  std::set<std::string> Seen = Found.Units;
-  for (const Entry &Each : New.Findings)
-    Seen.insert(Each.File);
-  const SmallVector<std::string> Real(map_range(Scope, nvcc::realPath));
-  auto IsElsewhere = [&](const std::string &Name) {
+/// Adds to \p New what \p Old knows and the run could not have found.
+static void keepTheRest(const Baseline &Old, LookedFor WasSought,
+                        Workspace &Files, Baseline &New) {
+  auto MayRemain = [&](const std::string &Name, StringRef Check) {
     const std::string Path = Files.pathOf(Name);
-    return !Seen.count(Name) && sys::fs::exists(Path) &&
-           none_of(Real,
-                   [&](StringRef In) { return nvcc::isWithin(Path, In); });
+    return sys::fs::exists(Path) && !WasSought(Path, Check);
   };
-  copy_if(Old.Findings, std::back_inserter(New.Findings),
-          [&](const Entry &Each) { return IsElsewhere(Each.File); });
-  copy_if(Old.Failures, std::inserter(New.Failures, New.Failures.end()),
-          IsElsewhere);
+  for (Entry &Each : unpaired(Old.Findings, New.Findings, Files))
+    if (MayRemain(Each.File, Each.Check))
+      New.Findings.push_back(std::move(Each));
+  for (const std::string &Name : Old.Failures)
+    if (MayRemain(Name, FailureName))
+      New.Failures.insert(Name);
 }
 
-Error save(const Report &Found, ArrayRef<std::string> Scope, StringRef Path,
-           const Workspace &Files) {
+Error save(const Report &Found, LookedFor WasSought, StringRef Path,
+           Workspace &Files) {
   Baseline Known = baselineOf(Found);
   // Writing a baseline again is the cure for a broken one.
-  if (!Scope.empty() && sys::fs::is_regular_file(Path))
+  if (sys::fs::is_regular_file(Path))
     keepTheRest(expectedToOptional(load(Path, Files)).value_or(Baseline()),
-                Found, Scope, Files, Known);
+                WasSought, Files, Known);
   const std::filesystem::path Anchor = anchorOf(Path, Files);
   rename(Known, [&](const std::string &Name) {
     return std::filesystem::path(Files.pathOf(Name))

@@ -23,9 +23,14 @@ llvm::Expected<Baseline> load(llvm::StringRef Path,
 /// Fails if \p Path is some other file, which a mistyped command would destroy.
 llvm::Error checkReplaceable(llvm::StringRef Path);
 
-/// Records \p Found, which is the result for the files and folders \p Scope.
-/// What the file says of code outside them is kept. With no scope nothing is.
-llvm::Error save(const report::Report &Found, llvm::ArrayRef<std::string> Scope,
-                 llvm::StringRef Path, const report::Workspace &Files);
+/// Whether a run would have found a fault of \p Check in the file at \p Path.
+/// For a file that does not parse, \p Check is report::FailureName.
+using LookedFor =
+    llvm::function_ref<bool(const std::string &Path, llvm::StringRef Check)>;
+
+/// Records \p Found. Of the file's other entries, those are kept that the run
+/// has not looked for.
+llvm::Error save(const report::Report &Found, LookedFor WasSought,
+                 llvm::StringRef Path, report::Workspace &Files);
 
 } // namespace cudatidy::baseline

@@ -21,23 +21,8 @@ Since::Since(Changes ChangedFiles, std::vector<Job> All)
 /// The user's files that \p Of may read, by the text of their includes.
 const std::set<std::string> &Since::filesOf(const Job &Of) {
   const auto [Entry, IsNew] = FilesOf.try_emplace(&Of);
-  if (!IsNew)
-    return Entry->second;
-  std::vector<std::string> Starts = {Of.File};
-  const std::vector<std::string> &Words = Of.How.Command.CommandLine;
-  for (const auto [Option, Value] : zip(Words, drop_begin(Words)))
-    if (Option == "-include" || Option == "-imacros")
-      for (const std::string &Folder : concat<const std::string>(
-               ArrayRef(Of.How.Command.Directory), Of.How.IncludeFolders)) {
-        SmallString<256> Path(Value);
-        sys::path::make_absolute(Folder, Path);
-        if (sys::fs::exists(Path) && !is_contained(Starts, Path))
-          Starts.push_back(nvcc::realPath(Path));
-      }
-  for (const std::string &Start : Starts) {
-    Entry->second.insert(Start);
-    Entry->second.merge(Infer.reach(Start, Of.How.IncludeFolders).Files);
-  }
+  if (IsNew)
+    Entry->second = Infer.filesRead(Of.File, Of.How);
   return Entry->second;
 }
 

@@ -6,9 +6,9 @@
 #pragma once
 
 #include "driver/baseline/Baseline.h"
-#include "driver/baseline/Git.h"
+#include "driver/baseline/Changes.h"
 #include "driver/nvcc/Inference.h"
-#include "driver/project/Jobs.h"
+#include "driver/project/Job.h"
 
 namespace cudatidy::baseline {
 
@@ -22,6 +22,8 @@ public:
 
   /// The jobs that may read a changed file.
   std::vector<project::Job> affectedJobs();
+
+  bool isChanged(const std::string &File) const { return Changed.count(File); }
 
   /// What was known before the changes, as far as it bears on \p Now.
   llvm::Expected<Baseline> baselineFor(const report::Report &Now,

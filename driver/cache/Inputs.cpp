@@ -9,7 +9,7 @@ using namespace llvm;
 namespace cudatidy::cache {
 
 // Time stamps and sizes are never trusted: only the bytes count.
-constexpr char KindOfFile = 'k', Content = 'c', Listing = 'l';
+constexpr char KindOfFile = 'k', Content = 'c', Listing = 'l', RealPath = 'r';
 
 /// The answer to a question that got two answers, so that it never holds.
 constexpr uint64_t Unsteady = UINT64_MAX;
@@ -31,12 +31,19 @@ static uint64_t listingOf(vfs::FileSystem &Files, const Twine &Folder) {
   return Sum;
 }
 
+static uint64_t realPathOf(vfs::FileSystem &Files, const Twine &Path) {
+  SmallString<256> Real;
+  return Files.getRealPath(Path, Real) ? 0 : xxh3_64bits(Real.str());
+}
+
 static uint64_t ask(vfs::FileSystem &Files, StringRef Question) {
   const StringRef Path = Question.drop_front();
   if (Question.front() == KindOfFile)
     return kindOf(Files.status(Path));
   if (Question.front() == Listing)
     return listingOf(Files, Path);
+  if (Question.front() == RealPath)
+    return realPathOf(Files, Path);
   return contentOf(Files.getBufferForFile(Path, -1, false));
 }
 
@@ -121,6 +128,12 @@ vfs::directory_iterator Recorder::dir_begin(const Twine &Folder,
                                             std::error_code &Failed) {
   note(question(Listing, Folder), listingOf(getUnderlyingFS(), Folder));
   return ProxyFileSystem::dir_begin(Folder, Failed);
+}
+
+std::error_code Recorder::getRealPath(const Twine &Path,
+                                      SmallVectorImpl<char> &Out) {
+  note(question(RealPath, Path), realPathOf(getUnderlyingFS(), Path));
+  return ProxyFileSystem::getRealPath(Path, Out);
 }
 
 void Recorder::add(ArrayRef<Input> Inputs) {

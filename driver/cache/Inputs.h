@@ -50,6 +50,8 @@ public:
   openFileForRead(const llvm::Twine &Path) override;
   llvm::vfs::directory_iterator dir_begin(const llvm::Twine &Folder,
                                           std::error_code &Failed) override;
+  std::error_code getRealPath(const llvm::Twine &Path,
+                              llvm::SmallVectorImpl<char> &Out) override;
 
   void add(llvm::ArrayRef<Input> Inputs);
   std::vector<Input> inputs() const;

@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "driver/fix/Fixer.h"
+#include "driver/fix/Edits.h"
 
 namespace cudatidy::fix {
 

@@ -126,14 +126,6 @@ static std::string obstacleTo(const project::Job &Job, cache::Recorder &Files) {
   return "";
 }
 
-/// \p Job's command, for the included file \p Alone in the place of its own.
-static project::Job jobFor(const std::string &Alone, project::Job Job) {
-  Job.File = Job.Original.Filename = Alone;
-  llvm::append_values(Job.Original.CommandLine, "-x", "cuda");
-  Job.How = nvcc::translate(Job.Original);
-  return Job;
-}
-
 Outcome analyse(const project::Job &Job, const tidy::ClangTidyOptions &Options,
                 Shortcuts Allowed, const cache::Store &Cache,
                 cache::Snapshot &Now) {
@@ -146,14 +138,6 @@ Outcome analyse(const project::Job &Job, const tidy::ClangTidyOptions &Options,
     Found.Failures.push_back({Job.File, {Job.File}, std::move(Obstacle)});
   else
     Found = Analyser(Job, Options, Allowed, Place).run();
-
-  // The include that was to lead to a file may be in a false condition.
-  for (const std::string &Wanted : Job.OnBehalfOf)
-    if (Found.Failures.empty() &&
-        llvm::none_of(Found.Sources,
-                      [&](const Source &Read) { return Read.File == Wanted; }))
-      Found.append(
-          Analyser(jobFor(Wanted, Job), Options, Allowed, Place).run());
   Found.normalize();
   return {std::move(Found), Files->inputs()};
 }

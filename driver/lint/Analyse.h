@@ -6,7 +6,7 @@
 #include "driver/cache/Inputs.h"
 #include "driver/cache/Store.h"
 #include "driver/lint/Result.h"
-#include "driver/project/Jobs.h"
+#include "driver/project/Job.h"
 
 namespace cudatidy::lint {
 

@@ -5,7 +5,6 @@
 #include "clang-tidy/ClangTidyCheck.h"
 #include "clang-tidy/ClangTidyModule.h"
 #include "driver/lint/Locations.h"
-#include "driver/nvcc/Tree.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "llvm/Support/TimeProfiler.h"
 
@@ -16,9 +15,17 @@ using namespace clang::tidy;
 
 namespace cudatidy::lint {
 
+/// The command applies the header filters itself, as it knows which files were
+/// named. See Source::IsFiltered.
+static ClangTidyOptions unfiltered(ClangTidyOptions Options) {
+  Options.HeaderFilterRegex = ".*";
+  Options.ExcludeHeaderFilterRegex = "";
+  return Options;
+}
+
 Checking::Checking(CompilerInstance &Compiler, const ClangTidyOptions &Options)
     : Context(std::make_unique<DefaultOptionsProvider>(ClangTidyGlobalOptions(),
-                                                       Options)),
+                                                       unfiltered(Options))),
       Collector(Context, nullptr, /*RemoveIncompatibleErrors=*/false) {
   auto EngineOptions = std::make_unique<DiagnosticOptions>();
   Engine = std::make_unique<DiagnosticsEngine>(
@@ -47,11 +54,12 @@ static Message messageOf(const tooling::DiagnosticMessage &Said,
   auto [File, IsNew] = Opened.try_emplace(Said.FilePath);
   if (IsNew)
     File->second = open(Said.FilePath, Sources);
-  Out.At = locationOf(Sources.getComposedLoc(File->second, Said.FileOffset),
-                      Sources);
+  if (File->second.isValid())
+    Out.At = locationOf(Sources.getComposedLoc(File->second, Said.FileOffset),
+                        Sources);
   for (const auto &InFile : Said.Fix)
     for (const tooling::Replacement &Change : InFile.second)
-      Out.Fix.push_back({nvcc::realPath(Change.getFilePath()),
+      Out.Fix.push_back({realPathOf(Change.getFilePath(), Sources),
                          Change.getOffset(), Change.getLength(),
                          Change.getReplacementText().str()});
   return Out;

@@ -1,6 +1,8 @@
 // Reads the configuration with clang-tidy's own classes.
 
 #include "driver/lint/Configuration.h"
+#include "checks/Registry.h"
+#include "clang-tidy/GlobList.h"
 #include "driver/project/Options.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/SourceMgr.h"
@@ -84,7 +86,8 @@ struct ProjectOptions : FileOptionsProvider {
 
 } // namespace
 
-static std::unique_ptr<ClangTidyOptionsProvider> createProvider() {
+static std::unique_ptr<ClangTidyOptionsProvider>
+createProvider(bool WithGivenChecks) {
   ClangTidyOptions Defaults = ClangTidyOptions::getDefaults();
   Defaults.Checks = "cuda-*";
   Defaults.HeaderFilterRegex = ".*";
@@ -96,15 +99,26 @@ static std::unique_ptr<ClangTidyOptionsProvider> createProvider() {
         {&ExcludeHeaderFilter, &Overrides.ExcludeHeaderFilterRegex}})
     if (Given->getNumOccurrences())
       *Field = *Given;
+  if (!WithGivenChecks)
+    Overrides.Checks.reset();
   if (Config.empty() && ConfigFile.empty())
     return std::make_unique<ProjectOptions>(Defaults, Overrides);
   return std::make_unique<ConfigOptionsProvider>(
       ClangTidyGlobalOptions(), Defaults, givenConfiguration(), Overrides);
 }
 
-Expected<ClangTidyOptions> optionsFor(StringRef File) {
-  static const auto Provider = createProvider();
+Expected<ClangTidyOptions> optionsFor(StringRef File, CheckSet Wanted) {
+  static const auto Provider = createProvider(/*WithGivenChecks=*/true);
   ClangTidyOptions Options = Provider->getOptions(File);
+  if (Wanted == CheckSet::Full && !Checks.empty()) {
+    static const auto Unnarrowed = createProvider(/*WithGivenChecks=*/false);
+    const GlobList Configured(Unnarrowed->getOptions(File).Checks.value_or(""));
+    std::string Globs = Options.Checks.value_or("");
+    for (const StringRef Name : checkNames())
+      if (Configured.contains(Name))
+        Globs += ("," + Name).str();
+    Options.Checks = Globs;
+  }
   if (!Broken.empty())
     return createStringError("broken configuration: " + Broken);
   return Options;

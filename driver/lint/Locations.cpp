@@ -1,12 +1,18 @@
 // Resolves paths, lines and columns.
 
 #include "driver/lint/Locations.h"
-#include "driver/nvcc/Tree.h"
 #include "clang/Basic/FileManager.h"
 
 using namespace clang;
 
 namespace cudatidy::lint {
+
+std::string realPathOf(StringRef Name, const SourceManager &Sources) {
+  SmallString<256> Real;
+  return Sources.getFileManager().getVirtualFileSystem().getRealPath(Name, Real)
+             ? Name.str()
+             : Real.str().str();
+}
 
 Location locationOf(SourceLocation Loc, const SourceManager &Sources) {
   if (Loc.isInvalid())
@@ -21,7 +27,7 @@ Location locationOf(SourceLocation Loc, const SourceManager &Sources) {
   if (Line == 1 && Column > ByteOrderMark.size() &&
       Sources.getBufferData(File).starts_with(ByteOrderMark))
     Column -= ByteOrderMark.size();
-  return {nvcc::realPath(Entry->getName()), Line, Column, Offset};
+  return {realPathOf(Entry->getName(), Sources), Line, Column, Offset};
 }
 
 FileID open(StringRef Name, SourceManager &Sources) {

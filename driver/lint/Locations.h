@@ -7,6 +7,11 @@
 
 namespace cudatidy::lint {
 
+/// The real path of the file \p Name. It is asked of the parse's file system,
+/// so that the cache notices when a link leads elsewhere.
+std::string realPathOf(llvm::StringRef Name,
+                       const clang::SourceManager &Sources);
+
 /// The place in a file of \p Loc. `#line` does not move it.
 Location locationOf(clang::SourceLocation Loc,
                     const clang::SourceManager &Sources);

@@ -5,10 +5,12 @@
 #include "driver/lint/Checking.h"
 #include "driver/lint/LateKernels.h"
 #include "driver/lint/LayerWriter.h"
+#include "driver/lint/Locations.h"
+#include "driver/lint/SwitchedOff.h"
 #include "driver/lint/SystemBodies.h"
 #include "driver/nvcc/Installation.h"
-#include "driver/nvcc/Tree.h"
 #include "clang/Frontend/CompilerInstance.h"
+#include "llvm/Support/Regex.h"
 #include "llvm/Support/TimeProfiler.h"
 
 namespace cudatidy::lint {
@@ -55,13 +57,29 @@ public:
     if (Shared && Asked.Job.How.Targets.size() > 1)
       Out.Hidden =
           findHiddenCode(Shared->program(), Out.Users, Asked.Job.OnBehalfOf);
-    for (const auto &[Name, File] : Out.Users.Files)
-      if (!Name.starts_with(nvcc::dialectFolder()))
-        Out.Found.Sources.push_back(
-            {nvcc::realPath(Name), Asked.Files.hashOf(Name)});
+    listSources();
   }
 
 private:
+  void listSources() {
+    SourceManager &Sources = Compiler.getSourceManager();
+    const llvm::Regex Shown(Asked.Options.HeaderFilterRegex.value_or("")),
+        Hidden(Asked.Options.ExcludeHeaderFilterRegex.value_or(""));
+    for (const auto &[Name, Log] : Asked.Out.Users.Files) {
+      if (Name.starts_with(nvcc::dialectFolder()))
+        continue;
+      Source Read{realPathOf(Name, Sources), Asked.Files.hashOf(Name)};
+      Read.IsFiltered = Read.File != Asked.Job.File &&
+                        (!Shown.match(Name) || Hidden.match(Name));
+      if (const FileID Id =
+              Log.Skipped.empty() ? FileID() : open(Name, Sources);
+          Id.isValid())
+        noteSwitchedOff(Sources.getBufferData(Id), Log,
+                        Compiler.getPreprocessor(), Read);
+      Asked.Out.Found.Sources.push_back(std::move(Read));
+    }
+  }
+
   CompilerInstance &Compiler;
   LateKernels Kernels;
   Checking Checks;

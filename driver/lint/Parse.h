@@ -5,7 +5,7 @@
 #include "clang-tidy/ClangTidyOptions.h"
 #include "driver/lint/HiddenCode.h"
 #include "driver/lint/OwnLayers.h"
-#include "driver/project/Jobs.h"
+#include "driver/project/Job.h"
 
 namespace cudatidy::lint {
 

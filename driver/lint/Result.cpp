@@ -4,11 +4,25 @@
 
 namespace cudatidy::lint {
 
+const Source *Result::sourceOf(llvm::StringRef File) const {
+  const auto Found = llvm::find_if(
+      Sources, [&](const Source &Each) { return Each.File == File; });
+  return Found == Sources.end() ? nullptr : &*Found;
+}
+
 void Result::append(const Result &Other) {
   llvm::append_range(Findings, Other.Findings);
   llvm::append_range(Failures, Other.Failures);
   llvm::append_range(GivenUpOn, Other.GivenUpOn);
   llvm::append_range(Sources, Other.Sources);
+}
+
+/// A file counts as shown if any parse showed it.
+static void join(Source &Kept, const Source &Other) {
+  const bool IsFiltered = Kept.IsFiltered && Other.IsFiltered;
+  if (Other.Guard.empty())
+    Kept = Other;
+  Kept.IsFiltered = IsFiltered;
 }
 
 void Result::normalize() {
@@ -19,8 +33,8 @@ void Result::normalize() {
   keepOneOfEach(GivenUpOn, [](const GivenUp &G) {
     return std::tie(G.At.File, G.At.Offset);
   });
-  keepOneOfEach(Sources,
-                [](const Source &S) { return std::tie(S.File, S.Hash); });
+  keepOneOfEach(
+      Sources, [](const Source &S) { return std::tie(S.File, S.Hash); }, join);
 }
 
 } // namespace cudatidy::lint

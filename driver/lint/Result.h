@@ -3,6 +3,7 @@
 #pragma once
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringRef.h"
 #include <map>
 #include <string>
 #include <vector>
@@ -56,7 +57,19 @@ struct GivenUp {
 /// One of the user's files, as a translation unit read it.
 struct Source {
   std::string File;
-  uint64_t Hash = 0; ///< llvm::xxh3_64bits of its bytes.
+  uint64_t Hash = 0;       ///< llvm::xxh3_64bits of its bytes.
+  bool IsFiltered = false; ///< The header filters hide its findings.
+
+  /// If the file came to nothing, the `#if` that switched its code off.
+  std::string Guard;
+  /// Sets of macros, each of which may turn it on.
+  std::vector<std::vector<std::string>> Ways;
+};
+
+/// What came of a guess at how to parse a file.
+struct Guess {
+  std::string File;
+  std::string Outcome;
 };
 
 /// The findings of one job, or of several merged.
@@ -65,6 +78,12 @@ struct Result {
   std::vector<Failure> Failures;
   std::vector<GivenUp> GivenUpOn;
   std::vector<Source> Sources;
+  /// Set by FollowUps, and so neither cached nor appended: the guesses that led
+  /// to an error, each with that, and those that worked, each with its flags.
+  std::vector<Guess> FailedAttempts, SwitchedOn;
+
+  /// Null if \p File was not read as the user's code.
+  const Source *sourceOf(llvm::StringRef File) const;
 
   void append(const Result &Other);
 

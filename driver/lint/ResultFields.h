@@ -25,7 +25,7 @@ template <typename Archive> void fields(Archive &Pass, GivenUp &G) {
   Pass(G.At, G.Function);
 }
 template <typename Archive> void fields(Archive &Pass, Source &S) {
-  Pass(S.File, S.Hash);
+  Pass(S.File, S.Hash, S.IsFiltered, S.Guard, S.Ways);
 }
 template <typename Archive> void fields(Archive &Pass, Result &R) {
   Pass(R.Findings, R.Failures, R.GivenUpOn, R.Sources);

@@ -4,10 +4,11 @@
 #include "driver/cache/Bytes.h"
 #include "driver/lint/Analyse.h"
 #include "driver/lint/Configuration.h"
+#include "driver/lint/FollowUps.h"
 #include "driver/lint/ResultFields.h"
 #include "driver/lint/Workers.h"
-#include "driver/project/Ignore.h"
 #include "driver/project/Options.h"
+#include "driver/report/Escape.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/TimeProfiler.h"
 
@@ -44,12 +45,13 @@ public:
       : Count(Count), Report(Report), KeepsResults(Replaced.empty()),
         Now(diskWith(Replaced)) {}
 
-  /// Returns whether the cache had the answer.
-  bool start(const Task &Next);
+  void run(ArrayRef<Task> Tasks);
   void finish();
 
 private:
-  void work(const Task &Next, Shortcuts Allowed);
+  void start(const Task &Next);
+  /// \p Crash is why the task has to be done again, if it has.
+  void work(const Task &Next, Shortcuts Allowed, const std::string &Crash = "");
   void fail(const Task &Failed, Shortcuts Used, Error Why);
   void end(const Task &Ended, Result Found);
 
@@ -60,7 +62,7 @@ private:
   cache::Store Cache;
   cache::Snapshot Now;
   Workers Pool;
-  std::vector<const Task *> Crashed;
+  std::vector<std::pair<const Task *, std::string>> Crashed;
   bool Wrote = false;
 };
 
@@ -95,39 +97,37 @@ static std::string keyOf(const Task &Next) {
   return cache::keyOf(Parts);
 }
 
-/// Whether the user asked about the code in which \p Found lies.
-static bool isWanted(const Finding &Found, const project::Job &Job) {
-  const std::string &File = Found.Warning.At.File;
-  auto IsInWantedFile = [&](const Message &Said) {
-    return is_contained(Job.OnBehalfOf, Said.At.File);
-  };
-  if (!Job.OnBehalfOf.empty())
-    return IsInWantedFile(Found.Warning) || any_of(Found.Notes, IsInWantedFile);
-  return !project::isExcluded(File) && !project::isIgnored(File, Job.File);
-}
-
 void Runner::end(const Task &Ended, Result Found) {
-  erase_if(Found.Findings,
-           [&](const Finding &Each) { return !isWanted(Each, Ended.Job); });
   *Ended.Out = std::move(Found);
-  if (Report)
+  if (EndedSoFar < Count)
     Report(Ended.Job, ++EndedSoFar);
 }
 
-bool Runner::start(const Task &Next) {
+void Runner::start(const Task &Next) {
   if (auto Known =
           cache::fromBytes<Outcome>(Cache.read(keyOf(Next)).value_or(""));
-      Known && Now.holds(Known->Inputs)) {
-    end(Next, std::move(Known->Found));
-    return true;
-  }
+      Known && Now.holds(Known->Inputs))
+    return end(Next, std::move(Known->Found));
   // Precompiling pays only if another file or a later run can use the headers.
   work(Next, {SkipBodies, Precompile && (Cache.isLasting() || Count > 1),
               KeepsResults});
-  return false;
 }
 
-void Runner::work(const Task &Next, Shortcuts Allowed) {
+/// Tests set this, since the second try would hide a broken shortcut from them.
+static bool retriesAreFatal() {
+  return sys::Process::GetEnv("CUDA_TIDY_ABORT_ON_RETRY").has_value();
+}
+
+static void reportRetry(StringRef File, StringRef Crash) {
+  report::tell("warning", File + ": " + Crash +
+                              ", and then went through with no shortcut; "
+                              "please report this");
+  if (retriesAreFatal())
+    abort();
+}
+
+void Runner::work(const Task &Next, Shortcuts Allowed,
+                  const std::string &Crash) {
   auto Work = [&] {
     constexpr unsigned LeastMicroseconds = 20;
     if (!TimeTrace.empty())
@@ -138,13 +138,16 @@ void Runner::work(const Task &Next, Shortcuts Allowed) {
       logAllUnhandledErrors(
           timeTraceProfilerWrite(TimeTrace + "/" + keyOf(Next) + ".json", ""),
           errs());
-    if (Cache.isLasting() && KeepsResults)
+    if (Cache.isLasting() && KeepsResults &&
+        (Crash.empty() || !retriesAreFatal()))
       Cache.write(keyOf(Next), Bytes);
     return Bytes;
   };
-  Pool.start(Work, [this, &Next, Allowed](Expected<std::string> Bytes) {
+  Pool.start(Work, [this, &Next, Allowed, Crash](Expected<std::string> Bytes) {
     if (!Bytes)
       return fail(Next, Allowed, Bytes.takeError());
+    if (!Crash.empty())
+      reportRetry(Next.Job.File, Crash);
     Outcome Done = cache::fromBytes<Outcome>(*Bytes).value_or(Outcome());
     Now.learn(Done.Inputs);
     end(Next, std::move(Done.Found));
@@ -159,7 +162,7 @@ void Runner::fail(const Task &Failed, Shortcuts Used, Error Why) {
     if (!TimedOut && (Used.SkipBodies || Used.Precompile)) {
       project::explain(File + ": " + Cause.message() +
                        "; trying again with no shortcut");
-      return Crashed.push_back(&Failed);
+      return Crashed.push_back({&Failed, Cause.message()});
     }
     const char *Advice =
         TimedOut ? "raise --time-limit, or leave the file out with --exclude"
@@ -168,33 +171,60 @@ void Runner::fail(const Task &Failed, Shortcuts Used, Error Why) {
   });
 }
 
+void Runner::run(ArrayRef<Task> Tasks) {
+  for (const Task &Next : Tasks)
+    start(Next);
+  Pool.finish();
+  for (const auto &[Again, Crash] : std::exchange(Crashed, {}))
+    work(*Again, {false, false, false}, Crash);
+  Pool.finish();
+}
+
 void Runner::finish() {
-  Pool.finish();
-  for (const Task *Again : Crashed)
-    work(*Again, {false, false, false});
-  Pool.finish();
   if (Wrote)
     Cache.trim();
 }
 
-Expected<Run> runJobs(ArrayRef<project::Job> Jobs, Progress Report,
-                      const Overlay &Replaced) {
-  Run All;
-  All.OfJob.resize(Jobs.size());
+/// Runs rounds in which each of \p Tasks that needs a further parse gets one.
+static void followUp(ArrayRef<Task> Tasks, Runner &Work) {
+  std::vector<FollowUps> Pending;
+  for (const Task &Each : Tasks)
+    Pending.emplace_back(Each.Job, *Each.Out);
+  std::vector<Result> Tried(Tasks.size());
+  while (true) {
+    std::vector<Task> Round;
+    std::vector<size_t> Askers;
+    for (const auto [I, Each] : enumerate(Pending))
+      if (std::optional<project::Job> Next = Each.next()) {
+        Round.push_back({std::move(*Next), Tasks[I].Options, &Tried[I]});
+        Askers.push_back(I);
+      }
+    if (Round.empty())
+      return;
+    Work.run(Round);
+    for (const size_t I : Askers)
+      Pending[I].take(Tried[I]);
+  }
+}
+
+Expected<std::vector<Result>> runJobs(ArrayRef<project::Job> Jobs,
+                                      CheckSet Checks, const Overlay &Replaced,
+                                      Progress Report) {
+  std::vector<Result> Results(Jobs.size());
   std::vector<Task> Tasks;
-  for (const auto &[Job, Out] : zip(Jobs, All.OfJob)) {
-    Expected<ClangTidyOptions> Options = optionsFor(Job.File);
+  for (const auto &[Job, Out] : zip(Jobs, Results)) {
+    Expected<ClangTidyOptions> Options = optionsFor(Job.File, Checks);
     if (!Options)
       return Options.takeError();
     applyExtraArguments(Tasks.emplace_back(Task{Job, *Options, &Out}));
   }
   if (Tasks.empty())
-    return All;
+    return Results;
   Runner Work(Tasks.size(), Report, Replaced);
-  for (const Task &Next : Tasks)
-    All.Cached += Work.start(Next);
+  Work.run(Tasks);
+  followUp(Tasks, Work);
   Work.finish();
-  return All;
+  return Results;
 }
 
 } // namespace cudatidy::lint

@@ -10,26 +10,36 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
 
 using namespace llvm;
 using clang::tooling::CompileCommand;
 
 namespace cudatidy::nvcc {
 
+static bool hasExtension(StringRef File, ArrayRef<StringRef> Extensions) {
+  return is_contained(Extensions, sys::path::extension(File).lower());
+}
+
+bool isFragment(StringRef File) {
+  return hasExtension(File, {".inl", ".ipp", ".tcc", ".tpp", ".txx"});
+}
+
 bool isHeader(StringRef File) {
-  return is_contained<StringRef>({".cuh", ".h", ".hh", ".hpp", ".hxx", ".inl"},
-                                 sys::path::extension(File));
+  return hasExtension(File, {".cuh", ".h", ".h++", ".hh", ".hpp", ".hxx"}) ||
+         isFragment(File);
 }
 
 bool isSource(StringRef File) {
-  return is_contained<StringRef>({".cu", ".c", ".cc", ".cpp", ".cxx", ".C"},
-                                 sys::path::extension(File));
+  return hasExtension(File, {".cu", ".c", ".c++", ".cc", ".cpp", ".cxx"});
 }
 
-/// CUDA's libraries name their functions and types by a prefix and a capital.
-static bool isCudaName(StringRef Name) {
+bool isCudaFile(StringRef File) { return hasExtension(File, {".cu", ".cuh"}); }
+
+// CUDA's libraries name their functions and types by a prefix and a capital.
+bool isCudaName(StringRef Name) {
   if (Name.size() < 5 || (Name[0] != 'c' && Name[0] != 'n'))
-    return Name == "thrust" || Name == "cub";
+    return Name == "thrust" || Name == "cub" || Name == "__device__";
   for (StringRef Prefix : {"cuda", "cu", "cublas", "cudnn", "cufft", "curand",
                            "cusolver", "cusparse", "nccl", "nvrtc"})
     if (Name.size() > Prefix.size() + 2 && Name.starts_with(Prefix) &&
@@ -58,7 +68,7 @@ static Skimmed skimText(StringRef Text) {
     Out.HasKernels |=
         (Token.Text == "__global__" && Last != "define") ||
         (Token.Text == "<<<" && !Token.StartsLine && Last != "<<<");
-    Out.NamesCuda |= Token.Text == "__device__" || isCudaName(Token.Text);
+    Out.NamesCuda |= isCudaName(Token.Text);
     Out.NeedsNvcc |= Token.Text == "__device__";
     IsPortable |= Token.Text == "__CUDACC__" || Token.Text == "__NVCC__";
     Out.DefinesMarks |= Last == "define" && Token.Text == "__device__";
@@ -80,6 +90,10 @@ const Skimmed &Inference::skim(StringRef File) {
     Entry->second.NamesCuda |= !Text || (*Text)->getBuffer().contains('\0');
   }
   return Entry->second;
+}
+
+bool Inference::holdsCuda(StringRef File) {
+  return isCudaFile(File) || skim(File).NamesCuda;
 }
 
 std::string Inference::folderFor(StringRef Name, StringRef From) {
@@ -135,7 +149,22 @@ static std::string findIn(ArrayRef<std::string> Folders, StringRef Name) {
   return "";
 }
 
+/// The folders in a variable such as `CPATH`. An empty one is the current.
+static std::vector<std::string> searchPath(StringRef Variable) {
+  const std::string Value = sys::Process::GetEnv(Variable).value_or("");
+  SmallVector<StringRef> Parts;
+  if (!Value.empty())
+    StringRef(Value).split(Parts, ':');
+  std::vector<std::string> Folders;
+  for (const StringRef Part : Parts)
+    Folders.push_back(realPath(Part.empty() ? "." : Part));
+  return Folders;
+}
+
 Reach Inference::reach(StringRef File, std::vector<std::string> Folders) {
+  append_range(Folders, searchPath("CPATH"));
+  const std::vector<std::string> SystemFolders = searchPath(
+      File.ends_with(".c") ? "C_INCLUDE_PATH" : "CPLUS_INCLUDE_PATH");
   Reach Out;
   std::vector<std::string> Queue = {File.str()};
   for (size_t I = 0; I < Queue.size(); ++I) {
@@ -148,6 +177,8 @@ Reach Inference::reach(StringRef File, std::vector<std::string> Folders) {
         continue;
       if (Found.empty())
         Found = findIn(Folders, Include.Name);
+      if (Found.empty() && !findIn(SystemFolders, Include.Name).empty())
+        continue;
       if (const std::string Folder =
               Found.empty() ? folderFor(Include.Name, File) : "";
           !Folder.empty() && !isForOtherVendors(Include, Folder)) {
@@ -162,22 +193,48 @@ Reach Inference::reach(StringRef File, std::vector<std::string> Folders) {
   return Out;
 }
 
+std::set<std::string> Inference::filesRead(const std::string &File,
+                                           const Translation &How) {
+  std::set<std::string> Starts = {File};
+  const std::vector<std::string> &Words = How.Command.CommandLine;
+  for (const auto [Option, Value] : zip(Words, drop_begin(Words)))
+    if (Option == "-include" || Option == "-imacros")
+      for (const std::string &Folder : concat<const std::string>(
+               ArrayRef(How.Command.Directory), How.IncludeFolders)) {
+        SmallString<256> Path(Value);
+        sys::path::make_absolute(Folder, Path);
+        if (sys::fs::exists(Path))
+          Starts.insert(realPath(Path));
+      }
+  std::set<std::string> All = Starts;
+  for (const std::string &Start : Starts)
+    All.merge(reach(Start, How.IncludeFolders).Files);
+  return All;
+}
+
 CompileCommand Inference::complete(StringRef File, CompileCommand Command) {
   Command.Filename = File;
   const Reach Reached = reach(File, translate(Command).IncludeFolders);
+  // A compiler searches CPATH after the command's folders. So it is named ahead
+  // of the inferred ones, which may have a header of the same name.
+  std::vector<std::string> Folders;
+  if (!Reached.Folders.empty())
+    Folders = searchPath("CPATH");
+  append_range(Folders, Reached.Folders);
   // This spelling, unlike nvcc's `-I`, is not split at commas.
-  for (const std::string &Folder : Reached.Folders)
+  for (const std::string &Folder : Folders)
     Command.CommandLine.push_back("--include-directory=" + Folder);
   const bool HasMarks = any_of(Reached.Files, [&](StringRef Included) {
     return skim(Included).DefinesMarks;
   });
   const bool IncludesKernels = any_of(Reached.Files, [&](StringRef Included) {
-    return Included.ends_with(".cu")
+    return isCudaFile(Included) && isSource(Included)
                ? skim(Included).HasKernels
                : skim(Included).NeedsNvcc && !HasMarks && !File.ends_with(".c");
   });
-  if (!File.ends_with(".cu") && (!isSource(File) || skim(File).HasKernels ||
-                                 skim(File).NeedsNvcc || IncludesKernels))
+  if (!File.ends_with(".cu") &&
+      (!isSource(File) || isCudaFile(File) || skim(File).HasKernels ||
+       skim(File).NeedsNvcc || IncludesKernels))
     append_values(Command.CommandLine, "-x", "cuda");
   return Command;
 }

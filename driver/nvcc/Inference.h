@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "clang/Tooling/CompilationDatabase.h"
+#include "driver/nvcc/Translate.h"
 #include "llvm/ADT/StringMap.h"
 #include <set>
 
@@ -36,9 +36,16 @@ class Inference {
 public:
   const Skimmed &skim(llvm::StringRef File);
 
-  /// Follows includes through \p Folders, and failing those to the nearest
-  /// file of that name in the project.
+  /// Whether the name or the text of \p File itself shows CUDA.
+  bool holdsCuda(llvm::StringRef File);
+
+  /// Follows includes through \p Folders and `CPATH`, and failing those to the
+  /// nearest file of that name in the project.
   Reach reach(llvm::StringRef File, std::vector<std::string> Folders);
+
+  /// \p File, the files that \p How includes ahead of it, and all they reach.
+  std::set<std::string> filesRead(const std::string &File,
+                                  const Translation &How);
 
   /// \p Command made to compile \p File: with the include folders that it
   /// lacks, and as CUDA if the text needs that.
@@ -57,6 +64,15 @@ private:
 
 bool isHeader(llvm::StringRef File);
 bool isSource(llvm::StringRef File);
+
+/// A `.cu` or `.cuh` file.
+bool isCudaFile(llvm::StringRef File);
+
+/// A header that holds another's definitions, such as a `.tpp` file.
+bool isFragment(llvm::StringRef File);
+
+/// Whether \p Name is `__device__` or comes from one of CUDA's libraries.
+bool isCudaName(llvm::StringRef Name);
 
 /// `nvcc` with the macros of the project's Makefile.
 clang::tooling::CompileCommand plainCommand(llvm::StringRef File);

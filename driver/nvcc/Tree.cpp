@@ -14,6 +14,11 @@ std::string realPath(const Twine &Path) {
   return sys::fs::real_path(Path, Real) ? Path.str() : Real.str().str();
 }
 
+std::string realFolderOf(StringRef Path) {
+  const StringRef Parent = sys::path::parent_path(Path);
+  return realPath(Parent.empty() ? "." : Parent);
+}
+
 bool isWithin(StringRef Path, StringRef Folder) {
   return Path.consume_front(Folder.rtrim('/')) &&
          (Path.empty() || Path.front() == '/');
@@ -59,7 +64,8 @@ std::string projectRoot(StringRef Folder) {
 }
 
 std::vector<std::string> filesBelow(StringRef Folder,
-                                    function_ref<bool(StringRef, bool)> Skip) {
+                                    function_ref<bool(StringRef, bool)> Skip,
+                                    std::vector<std::string> *Links) {
   std::vector<std::string> Files, Folders = {Folder.str()};
   while (!Folders.empty()) {
     const std::string Next = std::move(Folders.back());
@@ -68,14 +74,20 @@ std::vector<std::string> filesBelow(StringRef Folder,
     for (sys::fs::directory_iterator Entry(Next, Failed, false), End;
          Entry != End && !Failed; Entry.increment(Failed)) {
       const std::string &Path = Entry->path();
-      if (Entry->type() == sys::fs::file_type::directory_file) {
-        if (!sys::path::filename(Path).starts_with(".") && !Skip(Path, true))
-          Folders.push_back(Path);
-      } else if (!Skip(Path, false) &&
-                 (Entry->type() == sys::fs::file_type::regular_file ||
-                  sys::fs::is_regular_file(Path))) {
+      const sys::fs::file_type Type =
+          Entry->type() == sys::fs::file_type::symlink_file ||
+                  Entry->type() == sys::fs::file_type::type_unknown
+              ? sys::fs::get_file_type(Path)
+              : Entry->type();
+      if (Type == sys::fs::file_type::regular_file && !Skip(Path, false))
         Files.push_back(Path);
-      }
+      if (Type != sys::fs::file_type::directory_file ||
+          sys::path::filename(Path).starts_with(".") || Skip(Path, true))
+        continue;
+      if (!sys::fs::is_symlink_file(Path))
+        Folders.push_back(Path);
+      else if (Links)
+        Links->push_back(Path);
     }
   }
   sort(Files);

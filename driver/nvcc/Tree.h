@@ -12,6 +12,9 @@ namespace cudatidy::nvcc {
 /// \p Path with symlinks resolved, or as it is if there is no such file.
 std::string realPath(const llvm::Twine &Path);
 
+/// The real path of the folder that holds \p Path, even if that is a link.
+std::string realFolderOf(llvm::StringRef Path);
+
 /// Whether \p Path is \p Folder or lies below it.
 bool isWithin(llvm::StringRef Path, llvm::StringRef Folder);
 
@@ -23,10 +26,12 @@ size_t distance(llvm::StringRef Path, llvm::StringRef File);
 /// or else the highest one nearby with a build file, a licence or a README.
 std::string projectRoot(llvm::StringRef Folder);
 
-/// The regular files below \p Folder, sorted. Leaves out hidden folders, links
-/// to folders, and whatever \p Skip takes.
+/// The regular files below \p Folder, sorted. Leaves out hidden folders and
+/// whatever \p Skip takes. Links to folders are not followed, but are added to
+/// \p Links.
 std::vector<std::string>
 filesBelow(llvm::StringRef Folder,
-           llvm::function_ref<bool(llvm::StringRef Path, bool IsFolder)> Skip);
+           llvm::function_ref<bool(llvm::StringRef Path, bool IsFolder)> Skip,
+           std::vector<std::string> *Links = nullptr);
 
 } // namespace cudatidy::nvcc

@@ -6,6 +6,7 @@
 #include "driver/nvcc/Translate.h"
 #include "driver/nvcc/Tree.h"
 #include "driver/project/Options.h"
+#include "driver/report/Escape.h"
 #include "clang/Tooling/JSONCompilationDatabase.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -25,6 +26,40 @@ constexpr StringLiteral DatabaseName = "compile_commands.json";
 bool Database::listsFileWithin(StringRef Folder) const {
   const auto Next = Commands.lower_bound((Folder.rtrim('/') + "/").str());
   return Next != Commands.end() && nvcc::isWithin(Next->first, Folder);
+}
+
+/// The folder in which \p File lies as its namesake does in \p Top, or "".
+static StringRef counterpartOf(StringRef Top, StringRef File) {
+  for (size_t Slash = File.find('/', 1); Slash != StringRef::npos;
+       Slash = File.find('/', Slash + 1))
+    if (sys::fs::exists(Top + File.substr(Slash)))
+      return File.take_front(Slash);
+  return "";
+}
+
+/// Goes up from the database to the first folder that either holds something
+/// which it names, or holds a namesake of that instead.
+static std::string otherTreeOf(const Database &Build) {
+  const std::string Folder = nvcc::realFolderOf(Build.Path);
+  const std::string Root = nvcc::projectRoot(Folder);
+  for (StringRef Top = Folder; !Top.empty() && nvcc::isWithin(Top, Root);
+       Top = sys::path::parent_path(Top)) {
+    if (Build.listsFileWithin(Top) ||
+        any_of(make_second_range(Build.Commands), [&](const auto &Commands) {
+          return nvcc::isWithin(nvcc::realPath(Commands[0].Directory), Top);
+        }))
+      break;
+    for (const std::string &File : make_first_range(Build.Commands))
+      if (const StringRef Other = counterpartOf(Top, File); !Other.empty())
+        return Other.str();
+  }
+  return "";
+}
+
+static std::string belongsElsewhere(const Database &Build) {
+  return "the compile database '" + Build.Path +
+         "' belongs to another tree, '" + Build.OtherTree +
+         "'; configure the build again here";
 }
 
 Expected<const Database &> Databases::read(StringRef Path) {
@@ -47,6 +82,7 @@ Expected<const Database &> Databases::read(StringRef Path) {
     if (nvcc::isSource(File) || !nvcc::translate(Command).Targets.empty())
       Out.Commands[File].push_back(std::move(Command));
   }
+  Out.OtherTree = otherTreeOf(Out);
   return Out;
 }
 
@@ -99,18 +135,27 @@ Expected<const Database &> Databases::search(StringRef Folder) {
                  Word.ends_with(".cu");
         });
       });
-      if (HasCuda && (IsOwn || Found->listsFileWithin(Root)))
+      if (!HasCuda || (!IsOwn && !Found->listsFileWithin(Root)))
+        continue;
+      if (Found->OtherTree.empty())
         return Found;
+      if (PassedOver.insert(Path).second)
+        report::tell("warning", belongsElsewhere(*Found) + ". It is not used");
     }
   }
   return None;
 }
 
 Expected<const Database &> Databases::around(StringRef Folder) {
-  if (!BuildPath.empty())
-    return read(sys::fs::is_directory(BuildPath)
-                    ? (BuildPath + "/" + DatabaseName).str()
-                    : BuildPath.getValue());
+  if (!BuildPath.empty()) {
+    Expected<const Database &> Given =
+        read(sys::fs::is_directory(BuildPath)
+                 ? (BuildPath + "/" + DatabaseName).str()
+                 : BuildPath.getValue());
+    if (Given && !Given->OtherTree.empty())
+      return createStringError(belongsElsewhere(*Given));
+    return Given;
+  }
   if (!Search)
     return None;
   const Database *&Known = ByFolder[Folder];

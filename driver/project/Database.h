@@ -3,7 +3,7 @@
 #pragma once
 
 #include "clang/Tooling/CompilationDatabase.h"
-#include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Error.h"
 #include <map>
 
@@ -14,6 +14,10 @@ struct Database {
 
   /// The commands for each C, C++ and CUDA file, by its real path.
   std::map<std::string, std::vector<clang::tooling::CompileCommand>> Commands;
+
+  /// If the database was copied or moved with its project, and so describes the
+  /// files of another tree, the top of that tree.
+  std::string OtherTree;
 
   bool listsFileWithin(llvm::StringRef Folder) const;
 };
@@ -35,6 +39,7 @@ private:
   Database None;
   llvm::StringMap<Database> ByPath;
   llvm::StringMap<const Database *> ByFolder;
+  llvm::StringSet<> PassedOver;
 };
 
 } // namespace cudatidy::project

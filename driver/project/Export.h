@@ -2,7 +2,8 @@
 
 #pragma once
 
-#include "driver/project/Jobs.h"
+#include "driver/project/Job.h"
+#include "llvm/Support/Error.h"
 
 namespace cudatidy::project {
 

@@ -1,9 +1,12 @@
-// Matches paths against patterns in git's syntax.
+// Asks git what it ignores, and matches paths against patterns in its syntax.
 
 #include "driver/project/Ignore.h"
 #include "driver/nvcc/Tree.h"
+#include "driver/project/Git.h"
 #include "driver/project/Options.h"
+#include "driver/report/Escape.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
@@ -61,7 +64,7 @@ struct Pattern {
 
 struct Rules {
   std::vector<Pattern> Patterns;
-  bool IsTop = false;
+  std::string Top; ///< Of the project to which the folder belongs.
 };
 
 } // namespace
@@ -71,7 +74,7 @@ static const Rules &rulesIn(StringRef Folder) {
   const auto [Entry, IsNew] = Known.try_emplace(Folder);
   if (!IsNew)
     return Entry->second;
-  Entry->second.IsTop = nvcc::projectRoot(Folder) == Folder;
+  Entry->second.Top = nvcc::projectRoot(Folder);
   if (const auto Text = MemoryBuffer::getFile(Folder + "/.gitignore")) {
     StringRef Lines = (*Text)->getBuffer();
     Lines.consume_front("\xEF\xBB\xBF");
@@ -90,10 +93,45 @@ static bool isNamed(StringRef Path, bool IsFolder) {
     for (const Pattern &Each : reverse(Here.Patterns))
       if (Each.matches(Path.drop_front(Folder.size() + 1), IsFolder))
         return !Each.Negated;
-    if (Here.IsTop)
+    if (Here.Top == Folder)
       break;
   }
   return false;
+}
+
+/// The files and whole folders that git ignores in the repository at \p Top,
+/// or null if there is none or git does not answer.
+static const StringSet<> *ignoredByGit(StringRef Top) {
+  static StringMap<std::optional<StringSet<>>> Known;
+  const auto [Entry, IsNew] = Known.try_emplace(Top);
+  std::optional<StringSet<>> &Ignored = Entry->second;
+  if (IsNew && sys::fs::exists(Top + "/.git")) {
+    if (Expected<std::string> Names =
+            git(Top, {"ls-files", "-z", "--others", "--ignored",
+                      "--exclude-standard", "--directory"})) {
+      Ignored.emplace();
+      for (const StringRef Name : split(*Names, '\0'))
+        if (!Name.empty())
+          Ignored->insert((Top + "/" + Name.rtrim('/')).str());
+    } else {
+      report::tell("note", "leaving out all that .gitignore names, as git does "
+                           "not say what it tracks: " +
+                               toString(Names.takeError()));
+    }
+  }
+  return Ignored ? &*Ignored : nullptr;
+}
+
+static bool isIgnoredItself(StringRef Path, bool IsFolder) {
+  StringRef Folder = sys::path::parent_path(Path);
+  const std::string &Top = rulesIn(Folder).Top;
+  const StringSet<> *Ignored = ignoredByGit(Top);
+  // git does not look into an ignored folder, which may hold a project too.
+  for (; Ignored && Folder.size() > Top.size();
+       Folder = sys::path::parent_path(Folder))
+    if (Ignored->contains(Folder))
+      Ignored = nullptr;
+  return Ignored ? Ignored->contains(Path) : isNamed(Path, IsFolder);
 }
 
 bool isIgnored(StringRef Path, StringRef Wanted, bool IsFolder) {
@@ -102,7 +140,7 @@ bool isIgnored(StringRef Path, StringRef Wanted, bool IsFolder) {
        Path = sys::path::parent_path(Path), IsFolder = true) {
     const auto [Entry, IsNew] = Known.try_emplace(Path);
     if (IsNew)
-      Entry->second = isNamed(Path, IsFolder);
+      Entry->second = isIgnoredItself(Path, IsFolder);
     if (Entry->second)
       return true;
   }

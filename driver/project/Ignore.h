@@ -1,4 +1,4 @@
-// Which files the user wants left alone, by `.gitignore` and `--exclude`.
+// Which files the user wants left alone, through git and `--exclude`.
 
 #pragma once
 
@@ -6,8 +6,9 @@
 
 namespace cudatidy::project {
 
-/// Whether a `.gitignore` names \p Path or a folder above it. Folders that also
-/// hold \p Wanted do not count, since the user asked for that.
+/// Whether git ignores \p Path or a folder above it, or outside a repository
+/// whether a `.gitignore` names one. Folders that also hold \p Wanted do not
+/// count, since the user asked for that.
 bool isIgnored(llvm::StringRef Path, llvm::StringRef Wanted,
                bool IsFolder = false);
 

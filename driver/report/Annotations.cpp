@@ -10,10 +10,17 @@ using namespace llvm;
 namespace cudatidy::report {
 namespace {
 
+/// What each of the two formats calls a level.
+struct Level {
+  StringLiteral OnGitHub, OnGitLab;
+};
+constexpr Level AsError{"error", "critical"}, AsWarning{"warning", "major"},
+    AsNotice{"notice", "info"};
+
 struct Annotation {
-  const Span &At;
+  Span At;
   StringRef Check;
-  bool IsError;
+  Level Severity;
   std::string Fingerprint;
   std::vector<std::string> Lines;
 };
@@ -25,7 +32,7 @@ static std::vector<Annotation> annotations(const Report &All) {
   for (const Finding &Each : All.Findings) {
     Out.push_back({Each.Warning.At,
                    Each.Check,
-                   Each.IsError,
+                   Each.IsError ? AsError : AsWarning,
                    Each.Fingerprint,
                    {printable(Each.Warning.Text)}});
     for (const Message &Note : Each.Notes)
@@ -35,9 +42,24 @@ static std::vector<Annotation> annotations(const Report &All) {
   for (const Failure &Each : All.Failures)
     Out.push_back({Each.At,
                    FailureName,
-                   true,
+                   AsError,
                    hashOf(Each.Unit, 16),
                    {printable(failureText(Each))}});
+  StringMap<unsigned> Overloads;
+  for (const GivenUp &Each : All.GivenUpOn) {
+    const std::string Key = join_items('\n', Each.At.File, Each.Function);
+    Out.push_back({Each.At,
+                   GivenUpName,
+                   AsNotice,
+                   hashOf(Key + utostr(Overloads[Key]++), 16),
+                   {printable(givenUpText(Each))}});
+  }
+  for (const Omission &Each : All.LeftOut)
+    Out.push_back({{Each.File},
+                   OmissionName,
+                   Each.IsError ? AsError : AsNotice,
+                   hashOf(join_items('\n', Each.File, OmissionName), 16),
+                   {printable(omissionText(Each))}});
   return Out;
 }
 
@@ -51,7 +73,7 @@ void printGitHub(const Report &All, raw_ostream &Out) {
   constexpr StringLiteral InData = "%\r\n", InProperty = "%\r\n:,";
   for (const Annotation &Each : annotations(All))
     // The log shows only the message, so that repeats the place.
-    Out << (Each.IsError ? "::error" : "::warning")
+    Out << "::" << Each.Severity.OnGitHub
         << " file=" << encoded(Each.At.File, InProperty)
         << ",line=" << Each.At.Begin.Line << ",col=" << Each.At.Begin.Column
         << ",endColumn=" << Each.At.End.Column
@@ -71,7 +93,7 @@ void printGitLab(const Report &All, raw_ostream &Out) {
           Object{{"check_name", asUtf8(Each.Check)},
                  {"description", join(Each.Lines, "\n")},
                  {"fingerprint", asUtf8(Each.Fingerprint)},
-                 {"severity", Each.IsError ? "critical" : "major"},
+                 {"severity", Each.Severity.OnGitLab},
                  {"location",
                   Object{{"path", asUtf8(Each.At.File)},
                          {"lines", Object{{"begin", Each.At.Begin.Line}}}}}});

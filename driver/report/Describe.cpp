@@ -50,10 +50,8 @@ Fix Describer::fixOf(ArrayRef<lint::Edit> Edits) const {
   for (const lint::Edit &Each : Edits) {
     const std::string Name = Files.nameOf(Each.File);
     const SourceText &Text = Files.text(Name);
-    const auto Read = find_if(Found.Sources, [&](const lint::Source &Source) {
-      return Source.File == Each.File;
-    });
-    if (Read == Found.Sources.end())
+    const lint::Source *Read = Found.sourceOf(Each.File);
+    if (!Read)
       return {};
     if (Read->Hash != Text.hash()) {
       Files.ChangedMeanwhile.insert(Name);
@@ -72,8 +70,12 @@ static std::string fingerprint(const Finding &Of, const SourceText &Text) {
   const Span &At = Of.Warning.At;
   const StatementIndex::Statement &Holder =
       Text.statements().at(At.Begin.Offset);
-  const size_t Within = count_if(
-      Text.bytes().slice(Holder.Begin, At.Begin.Offset), std::not_fn(isSpace));
+  // Splitting a string adds two quotes, which must not count.
+  const size_t Within =
+      count_if(Text.bytes().slice(Holder.Begin, At.Begin.Offset),
+               std::not_fn(isSpace)) -
+      2 * count_if(Holder.Continuations,
+                   [&](unsigned Offset) { return Offset < At.Begin.Offset; });
   return hashOf(join_items('\n', At.File, Of.Check, Holder.Function,
                            Holder.Code, utostr(Holder.Repeat), utostr(Within)),
                 16);

@@ -39,14 +39,23 @@ static std::error_code fill(int Draft, StringRef Bytes, StringRef Target) {
   return Failed || fsync(Draft) == 0 ? Failed : errnoAsErrorCode();
 }
 
+Error checkWritable(StringRef Path) {
+  fs::file_status Status;
+  if (fs::status(Path, Status))
+    return Error::success();
+  if (!fs::is_regular_file(Status))
+    return createStringError("it is not a regular file");
+  // A rename would get round the protection, and root may write to any file.
+  if (!fs::can_write(Path) || !(Status.permissions() & fs::all_write))
+    return createStringError("it is read-only");
+  return Error::success();
+}
+
 Error replaceFile(StringRef Path, StringRef Bytes,
                   std::optional<StringRef> Former) {
   const std::string Target = nvcc::realPath(Path);
-  if (fs::exists(Target) && !fs::is_regular_file(Target))
-    return createStringError("it is not a regular file");
-  // A rename would get round the protection.
-  if (fs::exists(Target) && !fs::can_write(Target))
-    return createStringError("it is read-only");
+  if (Error Failed = checkWritable(Target))
+    return Failed;
 
   // Each '%' in the draft's path would be replaced, so it is made from within.
   SmallString<256> Here;

@@ -24,13 +24,17 @@ void printGitHub(const Report &All, llvm::raw_ostream &Out);
 /// A Code Quality report.
 void printGitLab(const Report &All, llvm::raw_ostream &Out);
 
-/// Stands where a format needs a check's name for a failure.
-inline constexpr llvm::StringLiteral FailureName = "not-analysed";
+/// These stand where a format needs a check's name for what is no finding.
+inline constexpr llvm::StringLiteral FailureName = "not-analysed",
+                                     GivenUpName = "given-up",
+                                     OmissionName = "left-out";
 
 /// "file:line:column", with \p File in the place of the span's own name.
 std::string placeText(llvm::StringRef File, const Span &At);
 
 /// The whole of a failure as one message.
 std::string failureText(const Failure &Failed);
+std::string givenUpText(const GivenUp &Function);
+std::string omissionText(const Omission &Omitted);
 
 } // namespace cudatidy::report

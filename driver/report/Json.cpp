@@ -40,6 +40,8 @@ template <typename Archive> static void members(Archive &Pass, Finding &F) {
   Pass("mainFile", F.Unit);
   Pass("function", F.Id.Function);
   Pass("code", F.Id.Code);
+  if (Pass.has("splitCode", !F.Id.SplitCode.empty()))
+    Pass("splitCode", F.Id.SplitCode);
   Pass("before", F.Id.Before);
   Pass("after", F.Id.After);
   Pass("fingerprint", F.Fingerprint);
@@ -57,6 +59,12 @@ template <typename Archive> static void members(Archive &Pass, GivenUp &G) {
   members(Pass, G.At);
 }
 
+template <typename Archive> static void members(Archive &Pass, Omission &O) {
+  Pass("file", O.File);
+  Pass("reason", O.Reason);
+  Pass("isError", O.IsError);
+}
+
 template <typename Archive> static void members(Archive &Pass, Report &R) {
   Pass("shard", R.Part.Index);
   Pass("shards", R.Part.Count);
@@ -66,6 +74,11 @@ template <typename Archive> static void members(Archive &Pass, Report &R) {
   Pass("mainFiles", R.Units);
   Pass("knownFindings", R.KnownFindings);
   Pass("knownFailures", R.KnownFailures);
+  if (!Pass.has("leftOut"))
+    return;
+  Pass("leftOut", R.LeftOut);
+  Pass("coveredFiles", R.Covered);
+  Pass("mayBeEmpty", R.MayBeEmpty);
 }
 
 /// JSON cannot hold text that is not UTF-8. Such text is written as well as it
@@ -101,6 +114,10 @@ struct Writer {
   void unlessEqual(StringRef Key, unsigned Member, unsigned Usual) {
     if (Member != Usual)
       Json.attribute(Key, Member);
+  }
+  /// Whether to pass on a member that a report need not have.
+  static bool has(StringRef, bool IsWorthWriting = true) {
+    return IsWorthWriting;
   }
 
   json::OStream &Json;
@@ -153,8 +170,11 @@ public:
   }
   void unlessEqual(StringRef Key, unsigned &Member, unsigned Usual) {
     Member = Usual;
-    if (Good && Object->get(Key))
+    if (has(Key))
       (*this)(Key, Member);
+  }
+  bool has(StringRef Key, bool = true) const {
+    return Good && Object->get(Key);
   }
 
   bool Good = true;

@@ -39,6 +39,10 @@ void Report::normalize() {
                       [](const Failure &F) { return std::tie(F.Unit); });
   lint::keepOneOfEach(GivenUpOn,
                       [](const GivenUp &G) { return placeKey(G.At); });
+  lint::keepOneOfEach(LeftOut,
+                      [](const Omission &O) { return std::tie(O.File); });
+  // One shard may cover a header that another does not include.
+  erase_if(LeftOut, [&](const Omission &O) { return Covered.count(O.File); });
   // A header's finding can be old to one shard and new to another.
   for (const Finding &Shown : Findings)
     KnownFindings.erase(Shown.Fingerprint);
@@ -49,6 +53,17 @@ std::set<std::string> Report::failedUnits() const {
   for (const Failure &Each : Failures)
     Failed.insert(Each.Unit);
   return Failed;
+}
+
+size_t Report::checkedFiles() const {
+  return Units.size() - count_if(LeftOut, [&](const Omission &Each) {
+           return Units.count(Each.File);
+         });
+}
+
+bool Report::isComplete() const {
+  return Failures.empty() && !isVoid() &&
+         none_of(LeftOut, std::mem_fn(&Omission::IsError));
 }
 
 static Error checkComplete(ArrayRef<Report> Parts) {
@@ -76,12 +91,14 @@ Expected<Report> merge(ArrayRef<Report> Parts) {
   if (Error Failed = checkComplete(Parts))
     return Failed;
   Report All;
+  All.MayBeEmpty = any_of(Parts, std::mem_fn(&Report::MayBeEmpty));
   for (const Report &Each : Parts) {
     append_range(All.Findings, Each.Findings);
     append_range(All.Failures, Each.Failures);
     append_range(All.GivenUpOn, Each.GivenUpOn);
-    for (const auto Names :
-         {&Report::Units, &Report::KnownFindings, &Report::KnownFailures})
+    append_range(All.LeftOut, Each.LeftOut);
+    for (const auto Names : {&Report::Units, &Report::Covered,
+                             &Report::KnownFindings, &Report::KnownFailures})
       (All.*Names).insert((Each.*Names).begin(), (Each.*Names).end());
   }
   All.normalize();

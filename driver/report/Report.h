@@ -5,6 +5,7 @@
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
+#include <map>
 #include <set>
 
 namespace cudatidy::report {
@@ -44,6 +45,9 @@ struct Identity {
   std::string Function;
   std::string Code;          ///< The statement, without layout or comments.
   std::string Before, After; ///< Hashes of the statements around it.
+  /// Code has adjacent string literals joined. If there are any, this is the
+  /// statement with them apart, which a baseline may hold instead.
+  std::string SplitCode;
 };
 
 struct Finding {
@@ -69,6 +73,13 @@ struct GivenUp {
   std::string Function;
 };
 
+/// A file that was asked for, or lies among those, and that was not checked.
+struct Omission {
+  std::string File;
+  std::string Reason;
+  bool IsError = false; ///< The user named it.
+};
+
 /// Part Index of Count, counted from 1.
 struct Shard {
   unsigned Index = 1;
@@ -81,6 +92,14 @@ struct Report {
   std::vector<Finding> Findings;
   std::vector<Failure> Failures;
   std::vector<GivenUp> GivenUpOn;
+  std::vector<Omission> LeftOut;
+  /// The files whose code was checked, headers included.
+  std::set<std::string> Covered;
+  /// The files that were turned on by a guess, by its flags. Only the summary
+  /// has this.
+  std::map<std::string, std::set<std::string>> SwitchedOn;
+  /// Whether an option picked the files, and so may rightly have picked none.
+  bool MayBeEmpty = true;
 
   /// What a baseline or `--since` has put aside: fingerprints, and main files.
   std::set<std::string> KnownFindings, KnownFailures;
@@ -90,6 +109,17 @@ struct Report {
 
   /// The main files that were not analysed whole, known or not.
   std::set<std::string> failedUnits() const;
+
+  /// How many main files did not come to nothing.
+  size_t checkedFiles() const;
+
+  /// Whether no file was checked although some should have been.
+  bool isVoid() const {
+    return !MayBeEmpty && Part.Count == 1 && !checkedFiles();
+  }
+
+  /// Whether all that had to be analysed was, or is known not to be.
+  bool isComplete() const;
 };
 
 /// The report that one run over all of \p Parts would give. Fails unless each

@@ -8,6 +8,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Base64.h"
 #include "llvm/Support/JSON.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 using json::Array;
@@ -15,18 +16,23 @@ using json::Object;
 
 namespace cudatidy::report {
 
-/// In a message `{0}` is a placeholder, and `[a](b)` a link.
-static Object message(StringRef Text) {
-  const bool LooksLinked = Text.contains("](");
+/// In a message `{0}` is a placeholder, and `[a](b)` a link. The escapes for
+/// brackets are needed only \p InLink, or in text that looks like one.
+static std::string literal(StringRef Text, bool InLink = false) {
+  InLink |= Text.contains("](");
   std::string Literal;
   for (const char Byte : printable(Text)) {
     if (Byte == '{' || Byte == '}')
       Literal += Byte;
-    else if (LooksLinked && StringRef("[]\\").contains(Byte))
+    else if (InLink && StringRef("[]\\").contains(Byte))
       Literal += '\\';
     Literal += Byte;
   }
-  return Object{{"text", Literal}};
+  return Literal;
+}
+
+static Object message(StringRef Text) {
+  return Object{{"text", literal(Text)}};
 }
 
 static Object artifact(StringRef File) {
@@ -70,6 +76,7 @@ static Object fix(const Fix &Edits, StringRef Description) {
 
 static Object result(const Finding &Found) {
   Array Related, Fixes;
+  std::string Text = literal(Found.Warning.Text);
   if (!Found.Warning.Edits.empty())
     Fixes.push_back(fix(Found.Warning.Edits, "apply the safe fix"));
   for (const Message &Note : Found.Notes) {
@@ -77,45 +84,86 @@ static Object result(const Finding &Found) {
     Place["id"] = Related.size() + 1;
     Place["message"] = message(Note.Text);
     Related.push_back(std::move(Place));
+    // GitHub shows a related location only where the message links to it.
+    Text += "\n[" + literal(Note.Text, /*InLink=*/true) + "](" +
+            utostr(Related.size()) + ")";
     // The schema forbids the same fix twice.
     if (!Note.Edits.empty())
       if (json::Value Offer = fix(Note.Edits, Note.Text);
           !is_contained(Fixes, Offer))
         Fixes.push_back(std::move(Offer));
   }
-  const std::string Fingerprint = asUtf8(Found.Fingerprint);
-  Object Out{{"ruleId", asUtf8(Found.Check)},
-             {"level", Found.IsError ? "error" : "warning"},
-             {"message", message(Found.Warning.Text)},
-             {"locations", Array{location(Found.Warning.At)}},
-             {"relatedLocations", std::move(Related)},
-             {"fixes", std::move(Fixes)},
-             {"fingerprints", Object{{"cudaTidy/v1", Fingerprint}}},
-             // GitHub reads only this one.
-             {"partialFingerprints",
-              Object{{"primaryLocationLineHash", Fingerprint}}}};
+  // GitHub's upload adds partialFingerprints, and warns of any that differ.
+  Object Out{
+      {"ruleId", asUtf8(Found.Check)},
+      {"level", Found.IsError ? "error" : "warning"},
+      {"message", Object{{"text", Text}}},
+      {"locations", Array{location(Found.Warning.At)}},
+      {"relatedLocations", std::move(Related)},
+      {"fixes", std::move(Fixes)},
+      {"fingerprints", Object{{"cudaTidy/v1", asUtf8(Found.Fingerprint)}}}};
   if (const auto *Rule = find(checkNames(), Found.Check);
       Rule != checkNames().end())
     Out["ruleIndex"] = Rule - checkNames().begin();
   return Out;
 }
 
-static Object rule(StringRef Check) {
+/// A notification alone would not be seen in GitHub's code scanning.
+static Object result(const GivenUp &Function) {
+  return Object{{"ruleId", GivenUpName},
+                {"ruleIndex", checkNames().size()},
+                {"level", "note"},
+                {"message", message(givenUpText(Function))},
+                {"locations", Array{location(Function.At)}}};
+}
+
+/// Keeps only the text of each link to another page of the manual, which would
+/// lead nowhere from where the report is shown.
+static std::string withoutRelativeLinks(StringRef Markdown) {
+  const Regex Link(R"(\[([^][]*)\]\(([^():[:space:]]*\.md)?(#[-a-z0-9]*)?\))");
+  std::string Plain;
+  for (SmallVector<StringRef, 4> Parts; Link.match(Markdown, &Parts);) {
+    // With no target it is code, such as `[&]()`.
+    const bool IsCode = Parts[2].empty() && Parts[3].empty();
+    Plain.append(Markdown.begin(), Parts[0].begin());
+    Plain += Parts[IsCode ? 0 : 1];
+    Markdown = Markdown.substr(Parts[0].end() - Markdown.begin());
+  }
+  return Plain + Markdown.str();
+}
+
+static Object rule(StringRef Name, const Page &Manual, bool IsCheck) {
   constexpr size_t GitHubLimit = 1024;
-  const Page Manual = pageOf(Check);
   auto Short = [&](StringRef Text) {
-    return Object{{"text", asUtf8(Text.take_front(GitHubLimit))}};
+    return Object{
+        {"text", asUtf8(withoutRelativeLinks(Text).substr(0, GitHubLimit))}};
   };
-  return Object{{"id", Check},
-                {"name", Check},
-                {"shortDescription", Short(Manual.FirstSentence)},
-                {"fullDescription", Short(Manual.FirstParagraph)},
-                {"help", Object{{"text", Manual.Markdown},
-                                {"markdown", Manual.Markdown}}},
-                {"defaultConfiguration", Object{{"level", "warning"}}},
-                {"properties", Object{{"tags", Array{"correctness", "cuda"}},
-                                      {"precision", "high"},
-                                      {"problem.severity", "warning"}}}};
+  const std::string Help = withoutRelativeLinks(Manual.Markdown);
+  return Object{
+      {"id", Name},
+      {"name", Name},
+      {"shortDescription", Short(Manual.FirstSentence)},
+      {"fullDescription", Short(Manual.FirstParagraph)},
+      {"help", Object{{"text", Help}, {"markdown", Help}}},
+      {"defaultConfiguration", Object{{"level", IsCheck ? "warning" : "note"}}},
+      {"properties",
+       Object{{"tags", Array{"correctness", "cuda"}},
+              {"precision", "high"},
+              {"problem.severity", IsCheck ? "warning" : "recommendation"}}}};
+}
+
+static Array rules(const Report &All) {
+  Array Rules;
+  for (const StringRef Check : checkNames())
+    Rules.push_back(rule(Check, pageOf(Check), /*IsCheck=*/true));
+  static constexpr StringLiteral OfGivenUp =
+      "A function was too long to follow to its end, so faults in it may be "
+      "missed.";
+  if (!All.GivenUpOn.empty())
+    Rules.push_back(rule(GivenUpName,
+                         {OfGivenUp, OfGivenUp.str(), OfGivenUp.str()},
+                         /*IsCheck=*/false));
+  return Rules;
 }
 
 static Object invocation(const Report &All) {
@@ -130,19 +178,18 @@ static Object invocation(const Report &All) {
   for (const std::string &Unit : All.KnownFailures)
     Notify("warning", {Unit}, Unit + " is known not to be analysed whole");
   for (const GivenUp &Each : All.GivenUpOn)
-    Notify("note", Each.At, "gave up on '" + Each.Function + "'");
-  return Object{{"executionSuccessful", All.Failures.empty()},
+    Notify("warning", Each.At, givenUpText(Each));
+  for (const Omission &Each : All.LeftOut)
+    Notify(Each.IsError ? "error" : "note", {Each.File}, omissionText(Each));
+  return Object{{"executionSuccessful", All.isComplete()},
                 {"toolExecutionNotifications", std::move(Notifications)}};
 }
 
 void printSarif(const Report &All, raw_ostream &Out) {
-  Array Rules;
-  for (const StringRef Check : checkNames())
-    Rules.push_back(rule(Check));
   Object Driver{{"name", "cuda-tidy"},
                 {"version", CUDA_TIDY_VERSION},
                 {"semanticVersion", CUDA_TIDY_VERSION},
-                {"rules", std::move(Rules)}};
+                {"rules", rules(All)}};
   json::OStream Json(Out, /*IndentSize=*/2);
   auto Run = [&] {
     Json.attribute("tool", Object{{"driver", std::move(Driver)}});
@@ -150,6 +197,8 @@ void printSarif(const Report &All, raw_ostream &Out) {
     Json.attribute("invocations", Array{invocation(All)});
     Json.attributeArray("results", [&] {
       for (const Finding &Each : All.Findings)
+        Json.value(result(Each));
+      for (const GivenUp &Each : All.GivenUpOn)
         Json.value(result(Each));
     });
   };

@@ -16,23 +16,45 @@ std::string hashOf(StringRef Text, unsigned Digits) {
 
 using Tokens = ArrayRef<nvcc::RawToken>;
 
+constexpr size_t Longest = 120;
+
+/// Whether \p Token is a string literal that goes on with the one before it,
+/// as when a formatter has split a long string.
+static bool continuesString(const nvcc::RawToken &Token, Tokens Statement) {
+  auto IsPlainString = [](const nvcc::RawToken &Each) {
+    return tok::isStringLiteral(Each.Kind) && Each.Text.ends_with("\"") &&
+           !Each.Text.split('"').first.ends_with("R");
+  };
+  return &Token != Statement.begin() && IsPlainString(Token) &&
+         IsPlainString(*std::prev(&Token));
+}
+
 /// The tokens with a blank only between two words. Of a long statement the
 /// start is kept, and a hash stands for the rest.
-static std::string spell(Tokens Statement) {
-  constexpr size_t Longest = 120;
+static std::string spell(Tokens Statement, bool JoinStrings) {
   auto IsWordy = [](char Byte) { return isAlnum(Byte) || Byte == '_'; };
   std::string Code;
   for (const nvcc::RawToken &Token : Statement) {
     // A token at the start of a continued line takes in the backslash.
-    const StringRef Text = Token.Text.ltrim("\\\r\n");
-    if (!Code.empty() && IsWordy(Code.back()) && !Text.empty() &&
-        IsWordy(Text.front()))
+    StringRef Text = Token.Text.ltrim("\\\r\n");
+    if (JoinStrings && continuesString(Token, Statement)) {
+      Code.pop_back();
+      Text = Text.split('"').second;
+    } else if (!Code.empty() && IsWordy(Code.back()) && !Text.empty() &&
+               IsWordy(Text.front())) {
       Code += ' ';
+    }
     copy_if(Text, std::back_inserter(Code), [](char C) { return C != '\r'; });
   }
   if (Code.size() <= Longest)
     return Code;
   return Code.substr(0, Longest) + "..." + hashOf(Code, 8);
+}
+
+std::string withStringsJoined(const std::string &Code) {
+  if (Code.size() > Longest || !StringRef(Code).contains("\"\""))
+    return Code;
+  return spell(nvcc::rawTokens(Code), /*JoinStrings=*/true);
 }
 
 /// The name that \p Head declares as a function, or "".
@@ -78,9 +100,19 @@ private:
 void Splitter::emit(Tokens Statement) {
   if (Statement.empty())
     return;
-  const std::string Code = spell(Statement), Function = Here.Function.str();
-  Out.push_back({static_cast<unsigned>(Statement[0].Text.data() - Text.data()),
-                 Code, Function, Repeats[Function + " " + Code]++});
+  auto OffsetOf = [&](const nvcc::RawToken &Token) -> unsigned {
+    return Token.Text.data() - Text.data();
+  };
+  StatementIndex::Statement &Next = Out.emplace_back();
+  Next.Begin = OffsetOf(Statement[0]);
+  Next.Code = spell(Statement, /*JoinStrings=*/true);
+  Next.Function = Here.Function;
+  Next.Repeat = Repeats[Next.Function + " " + Next.Code]++;
+  for (const nvcc::RawToken &Token : Statement)
+    if (continuesString(Token, Statement))
+      Next.Continuations.push_back(OffsetOf(Token));
+  if (!Next.Continuations.empty())
+    Next.SplitCode = spell(Statement, /*JoinStrings=*/false);
 }
 
 /// The number of tokens in the statement that starts \p Rest. The head of an
@@ -162,10 +194,13 @@ Identity StatementIndex::identify(unsigned Offset) const {
   const Statement &Found = at(Offset);
   const size_t Index = &Found - Statements.data();
   auto Neighbour = [&](size_t I) {
-    return hashOf(I < Statements.size() ? Statements[I].Code : "", 4);
+    if (I >= Statements.size())
+      return hashOf("", 4);
+    const Statement &Near = Statements[I];
+    return hashOf(Near.SplitCode.empty() ? Near.Code : Near.SplitCode, 4);
   };
   return {Found.Function, Found.Code, Neighbour(Index - 1),
-          Neighbour(Index + 1)};
+          Neighbour(Index + 1), Found.SplitCode};
 }
 
 } // namespace cudatidy::report

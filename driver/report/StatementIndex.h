@@ -17,7 +17,10 @@ public:
     unsigned Begin = 0;
     std::string Code;
     std::string Function;
-    unsigned Repeat = 0; ///< Equal statements before it in that function.
+    unsigned Repeat = 0;   ///< Equal statements before it in that function.
+    std::string SplitCode; ///< See Identity.
+    /// The offsets of the string literals that Code joins to the one before.
+    std::vector<unsigned> Continuations;
   };
 
   explicit StatementIndex(const std::string &Text);
@@ -36,6 +39,10 @@ private:
   std::vector<Statement> Statements;
   llvm::StringSet<> Functions;
 };
+
+/// The Code of the statement whose SplitCode is \p Code. One that was too long
+/// to be stored whole is given back as it is.
+std::string withStringsJoined(const std::string &Code);
 
 /// \p Digits hexadecimal digits, at most 16, that depend on all of \p Text.
 std::string hashOf(llvm::StringRef Text, unsigned Digits);

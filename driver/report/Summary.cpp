@@ -3,6 +3,7 @@
 #include "driver/report/Summary.h"
 #include "driver/report/Escape.h"
 #include "driver/report/Formats.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"
 #include "llvm/Support/Path.h"
 
@@ -88,6 +89,24 @@ void printStatistics(const Report &All, const Workspace &Files,
     Out << "Given up on, as too long to follow:\n";
   for (const GivenUp &Each : All.GivenUpOn)
     Item(Place(Each.At), Each.Function);
+  if (!All.LeftOut.empty())
+    Out << "Left out:\n";
+  for (const Omission &Each : All.LeftOut)
+    Item(Files.shown(Each.File), Each.Reason);
+}
+
+void tellOmissions(const Report &All, const Workspace &Files) {
+  constexpr size_t MostNames = 5;
+  std::map<std::pair<bool, StringRef>, std::vector<std::string>> ByReason;
+  for (const Omission &Each : All.LeftOut)
+    ByReason[{Each.IsError, Each.Reason}].push_back(Files.shown(Each.File));
+  for (const auto &[Why, Names] : ByReason) {
+    std::string List = join(ArrayRef(Names).take_front(MostNames), ", ");
+    if (Names.size() > MostNames)
+      List += " and " + utostr(Names.size() - MostNames) +
+              " more, which --statistics lists";
+    tell(Why.first ? "error" : "note", "left out " + List + ": " + Why.second);
+  }
 }
 
 void printSummary(const Report &All, raw_ostream &Out) {
@@ -95,7 +114,7 @@ void printSummary(const Report &All, raw_ostream &Out) {
   Tally Count;
   for (const Finding &Each : All.Findings)
     Count.add(Each, Failed);
-  Out << "Checked " << counted(All.Units.size(), "file") << ": "
+  Out << "Checked " << counted(All.checkedFiles(), "file") << ": "
       << counted(Count.Findings,
                  All.KnownFindings.empty() ? "finding" : "new finding");
   if (!All.KnownFindings.empty())
@@ -111,6 +130,12 @@ void printSummary(const Report &All, raw_ostream &Out) {
       Out << " (" << All.KnownFailures.size() << " known before)";
     Out << ".\n";
   }
+  for (const auto &[Flags, Names] : All.SwitchedOn)
+    Out << "Assumed " << printable(Flags) << " for "
+        << counted(Names.size(), "file")
+        << " that came to nothing without it.\n";
+  if (!All.LeftOut.empty())
+    Out << "Left out " << counted(All.LeftOut.size(), "file") << ".\n";
   if (!All.GivenUpOn.empty())
     Out << "Gave up on " << counted(All.GivenUpOn.size(), "function")
         << ", which --statistics lists.\n";

@@ -29,6 +29,9 @@ private:
 void printStatistics(const Report &All, const Workspace &Files,
                      llvm::raw_ostream &Out);
 
+/// Names on standard error the first few files that each reason left out.
+void tellOmissions(const Report &All, const Workspace &Files);
+
 void printSummary(const Report &All, llvm::raw_ostream &Out);
 
 /// "1 file" or "2 files".

@@ -20,6 +20,15 @@ std::string failureText(const Failure &Failed) {
          (Failed.Advice.empty() ? "" : "; " + Failed.Advice);
 }
 
+std::string givenUpText(const GivenUp &Function) {
+  return "gave up on '" + Function.Function +
+         "', which is too long to follow, so faults in it may be missed";
+}
+
+std::string omissionText(const Omission &Omitted) {
+  return "left out " + Omitted.File + ": " + Omitted.Reason;
+}
+
 static unsigned widthOf(StringRef Printable) {
   return std::max(sys::unicode::columnWidthUTF8(Printable), 0);
 }

@@ -39,18 +39,19 @@ static std::string read(const std::string &Path) {
 }
 
 const SourceText &Workspace::text(StringRef Name) {
-  if (const auto Known = Contents.find(Name); Known != Contents.end())
-    return Known->second;
-  return Contents.try_emplace(Name, read(pathOf(Name))).first->second;
+  for (const auto *Texts : {&Edited, &OnDisk})
+    if (const auto Known = Texts->find(Name); Known != Texts->end())
+      return Known->second;
+  return OnDisk.try_emplace(Name, read(pathOf(Name))).first->second;
 }
 
 void Workspace::replace(StringRef Name, std::string Bytes) {
-  Contents.insert_or_assign(Name, SourceText(Bytes));
+  Edited.insert_or_assign(Name, SourceText(Bytes));
   Replaced[pathOf(Name)] = std::move(Bytes);
 }
 
 void Workspace::restore(StringRef Name) {
-  Contents.erase(Name);
+  Edited.erase(Name);
   Replaced.erase(pathOf(Name));
 }
 

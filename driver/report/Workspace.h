@@ -27,7 +27,7 @@ public:
   const lint::Overlay &overlay() const { return Replaced; }
   void replace(llvm::StringRef Name, std::string Bytes);
 
-  /// Makes the disk's text count again.
+  /// Makes the disk's text count again, as it was first read.
   void restore(llvm::StringRef Name);
 
   /// The files whose text is not the one that was analysed.
@@ -36,7 +36,7 @@ public:
 private:
   std::string Root;
   lint::Overlay Replaced;
-  llvm::StringMap<SourceText> Contents;
+  llvm::StringMap<SourceText> OnDisk, Edited;
 };
 
 /// The top folder of the project to which \p Files belong: that of the current

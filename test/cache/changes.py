@@ -31,7 +31,8 @@ def expect(run, faults, parsed=True):
     return log
 
 
-write("main.cu", f'#include <lib.hpp>\n#include "near.h"\n#if FLAG || LIB || __has_include("later.h")\n{FAULT}#endif\n')
+OPTIONAL = f'#if FLAG || LIB || __has_include("later.h")\n{FAULT}#endif\n'
+write("main.cu", f'#include <lib.hpp>\n#include "near.h"\n{OPTIONAL}__global__ void always(cudaStream_t stream, int n) {{}}\n')
 write("second/near.h", CLEAN)
 write("system/lib.hpp", "#define LIB 0\n")
 expect(start(), [])

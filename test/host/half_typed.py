@@ -1,6 +1,7 @@
 """Damages sources at random and fails if the analysis of one crashes."""
 
 import argparse
+import os
 import random
 import re
 import subprocess
@@ -26,6 +27,7 @@ for index in range(args.count):
     (args.scratch / f"{index}{source.suffix}").write_text(includes + "".join(tokens[:end]))
 
 files = sorted(map(str, args.scratch.iterdir()))
+os.environ["CUDA_TIDY_ABORT_ON_RETRY"] = "1"
 run = subprocess.run(["cuda-tidy", *files, "--", f"-I{args.sources}"], capture_output=True, text=True)
 crashes = [line for line in (run.stdout + run.stderr).splitlines() if "crashed" in line]
 assert not crashes, "\n".join(crashes)

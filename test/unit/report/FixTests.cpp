@@ -1,6 +1,7 @@
 // Fixing, with a stand-in for the checks that reports words and replaces them.
 
 #include "driver/fix/Diff.h"
+#include "driver/fix/Fixer.h"
 #include "driver/nvcc/Tree.h"
 #include "driver/report/Describe.h"
 #include "driver/report/FileAccess.h"
@@ -37,22 +38,27 @@ static bool hasDrafts() {
 namespace {
 
 struct Rule {
-  std::string Word, Replacement;
+  std::string Word;
+  std::optional<std::string> Replacement;
   bool OnNote = false;
 };
 
 /// One main file for each of Names. A file with "SYNTAX" in it does not parse.
-struct Project {
+struct Project : fix::Reporter {
   Project(std::vector<std::string> Names, std::vector<Rule> Rules,
           fix::Choice Wanted = {})
-      : Names(std::move(Names)), Rules(std::move(Rules)), Fixes(Files, Wanted) {
-  }
+      : Names(std::move(Names)), Rules(std::move(Rules)),
+        Fixes(Files, Wanted, *this) {}
 
   lint::Result analyse(const std::string &Path, const SourceText &Text) const;
-  Report report();
-  Report plan() {
-    return cantFail(Fixes.run(report(), [&] { return report(); }));
+  Expected<Report> report() override { return reportOn(Names); }
+  Expected<Report>
+  reportOnReaders(const std::set<std::string> &Edited) override {
+    return reportOn(to_vector(Edited));
   }
+  bool isInProject(StringRef) override { return true; }
+  Report reportOn(ArrayRef<std::string> Units);
+  Report plan() { return cantFail(Fixes.run(reportOn(Names))); }
   /// Returns the number of findings that are left.
   size_t fix() {
     const Report Left = plan();
@@ -80,17 +86,18 @@ lint::Result Project::analyse(const std::string &Path,
       const Position Where = Text.positionAt(At);
       const lint::Location Place{Path, Where.Line, Where.Column, Where.Offset};
       lint::Finding Found{Word, false, {Place}, {{Place}}};
-      (OnNote ? Found.Notes[0] : Found.Warning).Fix = {
-          {Path, Where.Offset, static_cast<unsigned>(Word.size()),
-           Replacement}};
+      if (Replacement)
+        (OnNote ? Found.Notes[0] : Found.Warning).Fix = {
+            {Path, Where.Offset, static_cast<unsigned>(Word.size()),
+             *Replacement}};
       Out.Findings.push_back(Found);
     }
   return Out;
 }
 
-Report Project::report() {
+Report Project::reportOn(ArrayRef<std::string> Units) {
   Report All;
-  for (const std::string &Name : Names)
+  for (const std::string &Name : Units)
     describe(Name, analyse(Files.pathOf(Name), Files.text(Name)), Files, All);
   All.normalize();
   return All;
@@ -134,15 +141,32 @@ static void notesAndBrokenFilesNeedConsent() {
   expect(contentOf("a") == "new done" && contentOf("b") == "new SYNTAX");
 }
 
-static void badFixesAreTakenBack() {
-  put("a", "old fatal");
-  put("b", "old");
-  put("c", "grow");
-  Project Bad({"a", "b", "c"},
-              {{"old", "new"}, {"fatal", "SYNTAX"}, {"grow", "(grow)"}});
-  expect(Bad.fix() == 3 && Bad.Fixes.leftAlone().size() == 2);
-  expect(contentOf("a") == "old fatal" && contentOf("b") == "new" &&
-         contentOf("c") == "grow");
+static void onlyBadFixesAreRefused() {
+  put("a", "old fatal old risky old");
+  put("b", "old grow old ping");
+  Project Bad({"a", "b"}, {{"old", "new"},
+                           {"fatal", "SYNTAX"},
+                           {"risky", "worse"},
+                           {"worse"},
+                           {"grow", "(grow)"},
+                           {"ping", "pong"},
+                           {"pong", "ping"}});
+  expect(Bad.fix() == 4 && Bad.Fixes.refused().size() == 4);
+  expect(contentOf("a") == "new fatal new risky new" &&
+         contentOf("b") == "new grow new ping");
+}
+
+static void uncoveredFindingsAreFixedToo() {
+  put("a", "first other");
+  expect(Project({"a"}, {{"first", "second"}, {"second", "done"}, {"other"}})
+             .fix() == 1);
+  expect(contentOf("a") == "done other");
+}
+
+static void fixesThatHarmOnlyTogetherAreNotBothMade() {
+  put("a", "ab");
+  expect(Project({"a"}, {{"a", "SYN"}, {"b", "TAX"}}).fix() == 1);
+  expect(contentOf("a") == "SYNb");
 }
 
 static void changedFileIsLeftAlone() {
@@ -160,7 +184,7 @@ static void changedFileIsLeftAlone() {
   Report Stale;
   describe("a", Early.analyse(Early.Files.pathOf("a"), SourceText("an old")),
            Early.Files, Stale);
-  cantFail(Early.Fixes.run(Stale, [&] { return Early.report(); }));
+  cantFail(Early.Fixes.run(Stale));
   expect(Early.Fixes.changes().empty() && Early.Fixes.leftAlone().count("a"));
 }
 
@@ -218,7 +242,9 @@ void testFixing() {
   sharedFileIsFixedOnce();
   includersMustAgree();
   notesAndBrokenFilesNeedConsent();
-  badFixesAreTakenBack();
+  onlyBadFixesAreRefused();
+  uncoveredFindingsAreFixedToo();
+  fixesThatHarmOnlyTogetherAreNotBothMade();
   changedFileIsLeftAlone();
   signalLeavesNothingHalfWritten();
   gitAppliesTheDiff();

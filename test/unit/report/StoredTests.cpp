@@ -37,6 +37,8 @@ static Report randomReport(Dice &Roll) {
                             Text()});
     Out.Failures.push_back({Text(), Place(), Text(), Text()});
     Out.GivenUpOn.push_back({Place(), Text()});
+    Out.LeftOut.push_back({Text(), Text(), Roll.below(2) == 0});
+    Out.Covered.insert(Text());
     Out.Units.insert(Text());
     Out.KnownFailures.insert(Text());
   }
@@ -63,7 +65,8 @@ static void everyFormatStaysWellFormed(const Report &All) {
     expect(expectedToOptional(json::parse(printed(Print, All))).has_value());
   const std::string Commands = printed(printGitHub, All);
   expect(StringRef(Commands).count('\n') ==
-         All.Findings.size() + All.Failures.size());
+         All.Findings.size() + All.Failures.size() + All.GivenUpOn.size() +
+             All.LeftOut.size());
   expect(json::isUTF8(Commands) &&
          Commands.find_first_of("\r\x1B") == std::string::npos);
 }

@@ -1,9 +1,8 @@
-// Finds the work: which files to parse, and with which commands.
+// One file to parse, with one command.
 
 #pragma once
 
 #include "driver/nvcc/Translate.h"
-#include "llvm/Support/Error.h"
 
 namespace cudatidy::project {
 
@@ -16,12 +15,13 @@ struct Job {
 
   /// If not empty, File is parsed only for the sake of these included files.
   std::vector<std::string> OnBehalfOf;
-};
 
-/// The jobs for \p Paths, or with none for the project around the current
-/// folder, sorted by file. \p Flags are the arguments after `--`.
-llvm::Expected<std::vector<Job>>
-findJobs(llvm::ArrayRef<std::string> Paths,
-         const std::optional<std::vector<std::string>> &Flags);
+  /// The included files that were asked for and that this job answers for. If
+  /// its parse does not show one of them, another way is tried.
+  std::vector<std::string> Covers;
+
+  /// No database gave the command, so it may lack a macro.
+  bool IsInferred = false;
+};
 
 } // namespace cudatidy::project

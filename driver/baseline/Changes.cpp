@@ -1,41 +1,17 @@
-// Runs git, with no shell, and reads its answers.
+// Reads git's lists of changed and untracked files.
 
-#include "driver/baseline/Git.h"
+#include "driver/baseline/Changes.h"
 #include "driver/nvcc/Tree.h"
-#include "driver/report/FileAccess.h"
+#include "driver/project/Git.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/FileUtilities.h"
-#include "llvm/Support/Program.h"
 
 using namespace llvm;
+using cudatidy::project::git;
 
 namespace cudatidy::baseline {
 
-/// What git prints, or as the error the first line of its complaint.
-static Expected<std::string> git(StringRef Folder, ArrayRef<StringRef> Words) {
-  static const ErrorOr<std::string> Program = sys::findProgramByName("git");
-  if (!Program)
-    return createStringError("git is not on PATH");
-  SmallString<128> Paths[2];
-  FileRemover Removers[2];
-  for (auto [Path, Remover] : zip(Paths, Removers)) {
-    if (const auto Failed = sys::fs::createTemporaryFile("cuda-tidy", "", Path))
-      return createFileError(Path, Failed);
-    Remover.setFile(Path);
-  }
-  SmallVector<StringRef> Line = {"git", "-C", Folder};
-  append_range(Line, Words);
-  if (sys::ExecuteAndWait(*Program, Line, std::nullopt,
-                          {StringRef(), Paths[0], Paths[1]}) == 0)
-    return report::readInput(Paths[0]);
-  Expected<std::string> Complaint = report::readInput(Paths[1]);
-  if (!Complaint)
-    return Complaint;
-  return createStringError(StringRef(*Complaint).split('\n').first);
-}
-
-/// The same, for an answer of one line.
+/// git's answer of one line.
 static Expected<std::string> ask(StringRef Folder, ArrayRef<StringRef> Words) {
   Expected<std::string> Line = git(Folder, Words);
   if (Line && !Line->empty())
