@@ -4,6 +4,7 @@
 #include "checks/Registry.h"
 #include "clang-tidy/ClangTidy.h"
 #include "plugin/linked/Database.h"
+#include "plugin/linked/ExtraArgs.h"
 #include "clang/Tooling/CommonOptionsParser.h"
 #include "llvm/Support/JSON.h"
 
@@ -50,12 +51,13 @@ WRAP("_ZN5clang6clangd21getTidyOptionsForFileEN4llvm12function_refIFvRNS_4tidy1"
 }
 
 // Every command passes through CommandMangler, also one that the editor sent
-// or that clangd made up. Test: test_dialect_with_no_database.
+// or that clangd made up. Tests: test_dialect_with_no_database and
+// test_extra_arguments.
 WRAP("_ZNK5clang6clangd14CommandManglerclERNS_7tooling14CompileCommandEN4llvm9S"
      "tringRefE",
      void, Mangle, const void *Mangler, CompileCommand &Command,
      StringRef File) {
-  Command = translate(Command);
+  Command = withExtraArgs(translate(Command), File);
   realMangle(Mangler, Command, File);
 }
 

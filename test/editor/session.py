@@ -175,6 +175,18 @@ class Session(unittest.TestCase):
         with Editor("cuda-clangd", "--clang-tidy=false") as editor:
             self.assertEqual(editor.open(self.write("clear.cpp", DROPPED)), [])
 
+    def test_extra_arguments(self):
+        guarded = "#if FIRST && SECOND && LAST == 2\n" + DROPPED + "#endif\n"
+        self.write(".clang-tidy", "ExtraArgsBefore: [-DFIRST, -DLAST=1]\nExtraArgs: [-DSECOND, -ULAST, -DLAST=2]\n")
+        for name in ["guessed.cu", "guessed.cpp"]:
+            self.assertEqual(places(self.editor.open(self.write(name, guarded))), [(4, STATUS)])
+        entry = {"directory": str(self.root / "listed"), "file": "a.cu", "command": "nvcc -ULAST -DLAST=3 -c a.cu"}
+        self.write("listed/compile_commands.json", json.dumps([entry]))
+        self.write("listed/.clang-tidy", "InheritParentConfig: true\nExtraArgs: ['-DONE,TWO', --std, c++20]\n")
+        text = guarded + "static_assert(ONE && TWO && __cplusplus == 202002);\n"
+        found = self.editor.open(self.write("listed/a.cu", text))
+        self.assertEqual([place for place in places(found) if place[1] != "-Wmacro-redefined"], [(4, STATUS)])
+
     def test_completion_hover_navigation_and_refactoring(self):
         header = self.write("settle.cuh", BARRIER_HEADER % "")
         file = self.write("kernel.cu", BARRIER_CALLER)
