@@ -77,6 +77,8 @@ static bool isAnyOf(const opt::Arg &Arg, ArrayRef<ID> Options) {
 
 /// Records what decides how the command as a whole is translated.
 static void readSetting(const opt::Arg &Arg, HostArguments &Out) {
+  if (Arg.getOption().matches(OPT_O_Group))
+    Out.Optimizes = !Arg.getOption().matches(OPT_O0);
   switch (Arg.getOption().getID()) {
   case OPT_x:
     Out.Language = Arg.getValue();

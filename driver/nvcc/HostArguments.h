@@ -16,6 +16,7 @@ struct HostArguments {
   std::string Language; ///< The value of `-x`.
   std::string Standard; ///< The value of `-std`, if Clang knows it.
   std::string ToolkitRoot;
+  bool Optimizes = false;
   bool Relocatable = false;
   bool HostSide = true;
   bool DeviceSide = true;

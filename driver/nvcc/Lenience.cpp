@@ -6,6 +6,8 @@
 // ones: the attributes of `#pragma clang attribute`. The plugin pushes such an
 // attribute for the whole file, and its handler mends each declaration.
 
+#include "driver/nvcc/ImpliedTokens.h"
+#include "driver/nvcc/OwnHeaders.h"
 #include "driver/nvcc/Translate.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -39,19 +41,57 @@ static void shareSpaces(const FunctionDecl *From, FunctionDecl *To) {
   copy<CUDAGlobalAttr>(From, To);
 }
 
+static bool hasSpace(const FunctionDecl *Function) {
+  return Function->hasAttr<CUDAHostAttr>() ||
+         Function->hasAttr<CUDADeviceAttr>() ||
+         Function->hasAttr<CUDAGlobalAttr>();
+}
+
 /// To nvcc, declarations that differ only in `__host__`, `__device__` and
 /// `__global__` name one function, which has them all. To Clang they overload.
+/// A library may know that and overload on purpose, so there only a declaration
+/// with no space is merged, and never with one of the compiler's own.
 static void mergeSpaces(Sema &S, FunctionDecl *New) {
   const DeclContext *Scope = New->getDeclContext()->getRedeclContext();
-  if (Scope->isFunctionOrMethod())
+  const SourceManager &Sources = S.getSourceManager();
+  const bool IsLibrary = Sources.isInSystemHeader(New->getLocation());
+  if (Scope->isFunctionOrMethod() || (IsLibrary && hasSpace(New)))
     return;
   for (NamedDecl *Found : Scope->lookup(New->getDeclName()))
     if (FunctionDecl *Old = Found->getAsFunction();
-        Old && !S.getSourceManager().isInSystemHeader(Old->getLocation()) &&
+        Old &&
+        (IsLibrary ? hasSpace(Old) && !isInOwnHeader(Old->getLocation(), S.PP)
+                   : !Sources.isInSystemHeader(Old->getLocation())) &&
         isSameFunction(S, New, Old)) {
       shareSpaces(Old, New);
       shareSpaces(New, Old);
     }
+}
+
+/// Where `x = {}` fits several operators, nvcc takes the move assignment and
+/// Clang none. An `enable_if` that always holds breaks such a tie, and no
+/// other.
+static void preferMove(ASTContext &Context, FunctionDecl *Function) {
+  const auto *Method = dyn_cast<CXXMethodDecl>(Function);
+  if (Method && Method->isMoveAssignmentOperator() && !Method->isTemplated() &&
+      !Method->getParent()->isInStdNamespace())
+    Function->addAttr(EnableIfAttr::CreateImplicit(
+        Context, CXXBoolLiteralExpr::Create(Context, true, Context.BoolTy, {}),
+        ""));
+}
+
+/// To nvcc `blockDim` is a `dim3`, and cuRAND declares it as one. Clang gives
+/// such variables types of its own.
+static void keepBuiltinType(VarDecl *New) {
+  if (!New->hasExternalStorage() ||
+      !New->getDeclContext()->getRedeclContext()->isTranslationUnit())
+    return;
+  if (const auto *Old = New->getTranslationUnitDecl()
+                            ->lookup(New->getDeclName())
+                            .find_first<VarDecl>())
+    if (const auto *Class = Old->getType()->getAsCXXRecordDecl();
+        Class && Class->getName().starts_with("__cuda_builtin_"))
+      New->setType(Old->getType());
 }
 
 /// nvcc only warns when a `__host__ __device__` function calls a host function.
@@ -90,12 +130,16 @@ struct Hook : ParsedAttrInfo {
 
   AttrHandling handleDeclAttribute(Sema &S, Decl *Declaration,
                                    const ParsedAttr &) const override {
-    if (S.getSourceManager().isInSystemHeader(Declaration->getLocation()))
-      return AttributeNotApplied;
+    const bool IsUsers =
+        !S.getSourceManager().isInSystemHeader(Declaration->getLocation());
     if (auto *Function = dyn_cast<FunctionDecl>(Declaration)) {
       mergeSpaces(S, Function);
-      deferWrongSideCalls(Function);
-    } else if (Declaration->hasAttr<CUDASharedAttr>()) {
+      preferMove(S.Context, Function);
+      if (IsUsers)
+        deferWrongSideCalls(Function);
+    } else if (!Declaration->hasAttr<CUDASharedAttr>()) {
+      keepBuiltinType(cast<VarDecl>(Declaration));
+    } else if (IsUsers) {
       leaveUnconstructed(S, cast<VarDecl>(Declaration));
     }
     return AttributeApplied;
@@ -162,8 +206,15 @@ private:
 };
 
 struct LenienceAction : PluginASTAction {
-  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &,
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef) override {
+    LangOptions &Language = Compiler.getLangOpts();
+    // Allows `extern __shared__ float tile[32];`, and defines no macro by now.
+    Language.GPURelocatableDeviceCode = true;
+    // Allows `pointer > 0`.
+    Language.DebuggerSupport = true;
+    supplyImpliedTokens(Compiler);
+    shieldOwnHeaders(Compiler.getPreprocessor());
     return std::make_unique<Lenience>();
   }
 

@@ -41,13 +41,13 @@ static Argument readArgumentAt(const Words &Args, size_t I) {
                                                    : StringRef());
 }
 
-Arguments splitList(StringRef List) {
+Arguments splitList(StringRef List, char Separator) {
   Arguments Items(1);
   bool Quoted = false;
   for (size_t I = 0; I < List.size(); ++I) {
-    if (List.substr(I).starts_with("\\,")) {
+    if (List[I] == '\\' && List.substr(I + 1).starts_with(Separator)) {
       Items.back() += List[++I];
-    } else if (List[I] == ',' && !Quoted) {
+    } else if (List[I] == Separator && !Quoted) {
       Items.emplace_back();
     } else {
       Quoted ^= List[I] == '"';
@@ -110,14 +110,23 @@ static void addHostOptions(StringRef List, Arguments &Out) {
   Out.insert(Out.end(), Words.begin(), Words.end());
 }
 
-/// Takes every `sm_N` and `compute_N`, whatever brackets and keys are around.
+/// Takes the architectures that the source is compiled for. Those after `code=`
+/// only say what is made of the result, and set no macro.
 static void addArchitectures(StringRef Value, Arguments &Out) {
   SmallVector<StringRef> Names;
   SplitString(Value, Names, "=,[]\"\\' ");
-  for (StringRef Name : Names)
-    if (Name.consume_front("sm_") || Name.consume_front("compute_") ||
-        Name.consume_front("lto_"))
-      Out.push_back(("--offload-arch=sm_" + Name).str());
+  bool IsCode = false;
+  for (StringRef Name : Names) {
+    IsCode = Name == "code" || (IsCode && Name != "arch");
+    const bool IsReal = Name.consume_front("sm_");
+    if (IsCode || !(IsReal || Name.consume_front("compute_") ||
+                    Name.consume_front("lto_")))
+      continue;
+    Out.push_back(("--offload-arch=sm_" + Name).str());
+    // `-arch=sm_90a` compiles for plain `compute_90` too.
+    if (IsReal && Name != Name.rtrim("af"))
+      Out.push_back(("--offload-arch=sm_" + Name.rtrim("af")).str());
+  }
 }
 
 static void respellOne(const Option &Row, StringRef Value, Arguments &Out) {

@@ -11,8 +11,8 @@ namespace cudatidy::nvcc {
 
 using Arguments = std::vector<std::string>;
 
-/// Splits at the commas that are neither escaped nor inside double quotes.
-Arguments splitList(llvm::StringRef List);
+/// Splits at the separators that are neither escaped nor inside double quotes.
+Arguments splitList(llvm::StringRef List, char Separator = ',');
 
 /// Replaces each `--options-file` and `@file` by the arguments in the file.
 /// Relative names start at \p Directory, in nested files too.

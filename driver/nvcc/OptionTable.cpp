@@ -28,7 +28,6 @@ static constexpr Option Options[] = {
      "-D__CUDACC_EXTENDED_LAMBDA__"},
     {"compiler-options", "Xcompiler", Value, Effect::HostOptions},
     {"gpu-architecture", "arch", Value, Effect::Architecture},
-    {"gpu-code", "code", Value, Effect::Architecture},
     {"generate-code", "gencode", Value, Effect::Architecture},
     {"relocatable-device-code", "rdc", Value, Effect::Relocatable},
     {"use_fast_math", "use_fast_math", NoValue, Effect::Flag,
@@ -40,6 +39,7 @@ static constexpr Option Options[] = {
 
     // These leave the meaning of the source as it is.
     {"cuda", "cuda", NoValue},
+    {"gpu-code", "code", Value},
     {"cubin", "cubin", NoValue},
     {"fatbin", "fatbin", NoValue},
     {"ptx", "ptx", NoValue},

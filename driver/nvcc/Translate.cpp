@@ -1,21 +1,19 @@
 // Puts a translated command together.
 
 #include "driver/nvcc/Translate.h"
+#include "driver/nvcc/Architectures.h"
 #include "driver/nvcc/HostArguments.h"
 #include "driver/nvcc/Installation.h"
 #include "clang/Basic/LangStandard.h"
-#include "clang/Basic/OffloadArch.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
 
 using namespace llvm;
 using clang::tooling::CompileCommand;
 
 namespace cudatidy::nvcc {
-
-/// The architecture for a command that names none, or only `native` or `all`.
-constexpr StringLiteral DefaultArchitecture = "sm_90";
 
 /// The compiler among the words before the first option. Launchers such as
 /// ccache, and settings of variables, come before it.
@@ -43,41 +41,6 @@ static StringRef languageOf(StringRef File, StringRef Given,
     return CompilerName.contains("++") ? "c++" : "c";
   // Kokkos's nvcc_wrapper gives every C++ file to nvcc as CUDA.
   return Extension == ".cu" || CompilerName == "nvcc_wrapper" ? "cuda" : "c++";
-}
-
-static unsigned numberOf(StringRef Architecture) {
-  unsigned Number = 0;
-  Architecture.consume_front("sm_");
-  return Architecture.consumeInteger(10, Number) ? 0 : Number;
-}
-
-/// The nearest architecture that both Clang and the toolkit's headers take.
-static std::string supportedArchitecture(StringRef Name) {
-  constexpr unsigned Oldest = 50, Limit = 1000;
-  auto IsKnown = [](StringRef Candidate) {
-    return clang::IsNVIDIAOffloadArch(clang::StringToOffloadArch(Candidate));
-  };
-  if (numberOf(Name) >= Oldest && IsKnown(Name))
-    return Name.str();
-  for (unsigned Number = std::min(numberOf(Name), Limit); Number > Oldest;
-       --Number)
-    if (IsKnown("sm_" + utostr(Number)))
-      return "sm_" + utostr(Number);
-  return "sm_" + utostr(Oldest);
-}
-
-static Arguments architecturesOf(const HostArguments &Args) {
-  Arguments Names;
-  for (const std::string &Name : Args.Architectures)
-    if (numberOf(Name))
-      Names.push_back(supportedArchitecture(Name));
-  if (Names.empty())
-    Names.emplace_back(DefaultArchitecture);
-  sort(Names, [](StringRef Left, StringRef Right) {
-    return std::pair(numberOf(Left), Left) > std::pair(numberOf(Right), Right);
-  });
-  Names.erase(unique(Names), Names.end());
-  return Names;
 }
 
 static std::optional<Toolkit> chooseToolkit(const HostArguments &Args,
@@ -125,12 +88,14 @@ static void addDialect(const Toolkit &Headers,
                        ArrayRef<std::string> Architectures, Arguments &Line) {
   SmallVector<std::string> Numbers;
   for (const std::string &Name : reverse(Architectures))
-    Numbers.push_back(utostr(numberOf(Name) * 10));
+    Numbers.push_back(utostr(versionOf(Name)));
   Numbers.erase(unique(Numbers), Numbers.end());
   append_values(Line, ("-D" + DialectMacro).str(),
                 "-D__CUDACC_VER_MAJOR__=" + utostr(Headers.Major),
                 "-D__CUDACC_VER_MINOR__=" + utostr(Headers.Minor),
                 "-D__CUDACC_VER_BUILD__=0",
+                "-D__CUDA_API_VER_MAJOR__=" + utostr(Headers.Major),
+                "-D__CUDA_API_VER_MINOR__=" + utostr(Headers.Minor),
                 "-D__CUDA_ARCH_LIST__=" + join(Numbers, ","));
 }
 
@@ -144,23 +109,39 @@ static void addLanguage(StringRef Language, StringRef Standard,
   append_values(Line, "-x", Language.str());
 }
 
-static Arguments targetArguments(StringRef Target) {
-  if (Target != HostTarget)
-    return {"--cuda-device-only", ("--cuda-gpu-arch=" + Target).str()};
-  return {"--cuda-host-only", ("--cuda-gpu-arch=" + DefaultArchitecture).str()};
+Arguments Translation::commandLineFor(StringRef Target) const {
+  Arguments Line = Common;
+  if (Target == HostTarget) {
+    append_values(Line, "--cuda-host-only",
+                  ("--cuda-gpu-arch=" + DefaultArchitecture).str());
+  } else if (!Targets.empty()) {
+    if (HasSpecificMacros)
+      for (const std::string &Macro : specificMacrosOf(Target))
+        Line.push_back("-D" + Macro);
+    append_values(Line, "--cuda-device-only",
+                  ("--cuda-gpu-arch=" + clangNameOf(Target)).str());
+  }
+  Line.push_back(Command.Filename);
+  return Line;
 }
 
-Arguments Translation::commandLineFor(StringRef Target) const {
-  Arguments Line = Command.CommandLine;
-  // They are the last arguments before the file.
-  if (!Targets.empty())
-    copy(targetArguments(Target), Line.end() - 3);
-  return Line;
+/// The flags that nvcc takes from \p Variable, which \p Words may set itself.
+static Arguments flagsIn(StringRef Variable, ArrayRef<std::string> Words) {
+  std::string Flags = sys::Process::GetEnv(Variable).value_or("");
+  for (StringRef Word : Words)
+    if (Word.consume_front(Variable) && Word.consume_front("="))
+      Flags = Word;
+  return splitList(Flags, ' ');
 }
 
 static HostArguments readArguments(const CompileCommand &Original, bool AsNvcc,
                                    std::string &Problem) {
   Arguments Words = Original.CommandLine;
+  if (AsNvcc) {
+    Words = flagsIn("NVCC_PREPEND_FLAGS", Original.CommandLine);
+    append_range(Words, Original.CommandLine);
+    append_range(Words, flagsIn("NVCC_APPEND_FLAGS", Original.CommandLine));
+  }
   if (auto Expanded = expandOptionsFiles(Words, Original.Directory))
     Words = std::move(*Expanded);
   else
@@ -191,7 +172,7 @@ Translation translate(const CompileCommand &Original) {
   if (Language != "c")
     Line.front() += "++";
   if (Language == "cuda") {
-    const Arguments Architectures = architecturesOf(Args);
+    const Arguments Architectures = architecturesFor(Args.Architectures);
     if (Args.DeviceSide)
       Result.Targets = Architectures;
     if (Args.HostSide)
@@ -202,8 +183,15 @@ Translation translate(const CompileCommand &Original) {
                        "them, or set CUDA_HOME to the toolkit's folder";
     else if (!IsClang)
       addDialect(*Result.Headers, Architectures, Line);
+    Result.HasSpecificMacros =
+        Result.Headers && !IsClang &&
+        std::pair(Result.Headers->Major, Result.Headers->Minor) >=
+            std::pair(12U, 9U);
   }
   append_range(Line, Args.Kept);
+  // `-O` itself would turn the C library's functions into macros and builtins.
+  if (Args.Optimizes)
+    append_values(Line, "-D__OPTIMIZE__", "-U_FORTIFY_SOURCE");
   if (Result.Headers)
     addToolkit(*Result.Headers, Line);
   append_values(Line, "-idirafter", dialectFolder() + "/fallback");
@@ -213,10 +201,10 @@ Translation translate(const CompileCommand &Original) {
   else
     Line.emplace_back("-Wno-everything");
   addLanguage(Language, Args.Standard, Line);
-  if (!Result.Targets.empty())
-    append_range(Line, targetArguments(Result.Targets.front()));
-  Line.push_back(File);
-  Result.Command = {Original.Directory, File, std::move(Line), ""};
+  Result.Common = std::move(Line);
+  Result.Command = {Original.Directory, File, {}, ""};
+  Result.Command.CommandLine = Result.commandLineFor(
+      Result.Targets.empty() ? "" : Result.Targets.front());
   return Result;
 }
 

@@ -30,6 +30,12 @@ struct Translation {
   /// Why Command will not parse as the build does, and the cure; or empty.
   std::string Problem;
 
+  /// The arguments that are the same for every target.
+  std::vector<std::string> Common;
+
+  /// Whether the compiler defines `specificMacrosOf` a target.
+  bool HasSpecificMacros = false;
+
   /// The command line that parses the file for one of Targets.
   std::vector<std::string> commandLineFor(llvm::StringRef Target) const;
 };

@@ -1,6 +1,12 @@
 // What nvcc declares and Clang does not. Nothing is compiled, so nothing needs
 // a body. Templates give way to any overload that Clang or the user has.
 
+// A kernel with __block_size__ is launched with a grid alone.
+extern dim3 __cuda_tidy_declared_block;
+extern "C" unsigned
+__cudaPushCallConfiguration(dim3, dim3 = __cuda_tidy_declared_block, size_t,
+                            void *);
+
 // On the host too, nvcc has min, max and the math functions of the device.
 template <class __A, class __B>
 using __cuda_tidy_number = typename std::enable_if<
