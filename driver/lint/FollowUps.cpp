@@ -17,7 +17,7 @@ static bool shows(const Result &Found, StringRef File) {
 }
 
 std::string FollowUps::Attempt::describe(const project::Job &Base) const {
-  const std::string With = "with " + join(Switches, " ");
+  std::string With = "with " + join(Switches, " ");
   if (Job.File == Base.File)
     return With;
   return Switches.empty() ? "alone" : "alone " + With;

@@ -31,8 +31,9 @@ def expect(run, faults, parsed=True):
     return log
 
 
+ALWAYS = "__global__ void always() {}\n"
 OPTIONAL = f'#if FLAG || LIB || __has_include("later.h")\n{FAULT}#endif\n'
-write("main.cu", f'#include <lib.hpp>\n#include "near.h"\n{OPTIONAL}__global__ void always(cudaStream_t stream, int n) {{}}\n')
+write("main.cu", f'#include <lib.hpp>\n#include "near.h"\n{OPTIONAL}{ALWAYS}')
 write("second/near.h", CLEAN)
 write("system/lib.hpp", "#define LIB 0\n")
 expect(start(), [])
