@@ -7,7 +7,8 @@ using Fitness = Checker::Fitness;
 
 static bool isOneStatement(Fragment Code) {
   // An `if` would take the `else` that follows.
-  return !startsWith(Code, "if") && takeStatement(Code).size() && Code.empty();
+  return !startsWith(Code, "if") && !takeStatement(Code).empty() &&
+         Code.empty();
 }
 
 static bool isHarmful(const CheckerOutcome &Run, bool Fails) {
