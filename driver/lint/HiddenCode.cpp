@@ -3,6 +3,7 @@
 #include "driver/lint/HiddenCode.h"
 #include "analysis/api/Table.h"
 #include "driver/lint/Locations.h"
+#include "driver/nvcc/Architectures.h"
 #include "driver/nvcc/RawTokens.h"
 #include "driver/nvcc/Translate.h"
 #include "driver/nvcc/Tree.h"
@@ -226,6 +227,10 @@ static CompilerInvocation pretending(StringRef Target, StringRef Real,
   PreprocessorOptions &Macros = Invocation.getPreprocessorOpts();
   Macros.addMacroUndef("__CUDA_ARCH__");
   Macros.addMacroUndef(Feature(Real));
+  for (const StringRef Macro : nvcc::specificMacrosOf(Real))
+    Macros.addMacroUndef(Macro.split('=').first);
+  for (const StringRef Macro : nvcc::specificMacrosOf(Target))
+    Macros.addMacroDef(Macro);
   if (Target != nvcc::HostTarget)
     Macros.addMacroDef(
         ("__CUDA_ARCH__=" + Target.drop_front(3).rtrim("af") + "0").str());
