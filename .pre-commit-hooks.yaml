@@ -4,6 +4,6 @@
   entry: scripts/hook
   language: script
   # Not every release of pre-commit has a type for .cuh.
-  files: '\.(cu|cuh|c|cc|cpp|cxx|C|h|hh|hpp|hxx|inl)$'
+  files: '(?i)\.(cu|cuh|c|cc|cpp|cxx|c\+\+|h|hh|hpp|hxx|h\+\+|inl|ipp|tcc|tpp|txx)$'
   # cuda-tidy runs its own workers, and shows a header's finding once.
   require_serial: true

@@ -14,6 +14,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
 option(CUDA_TIDY_WERROR "Treat compiler warnings as errors" OFF)
+option(CUDA_TIDY_ASSERTIONS "Check the invariants of the engines while they run" OFF)
 option(CUDA_TIDY_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
 include(cmake/Llvm.cmake)

@@ -2,26 +2,46 @@
 
 #pragma once
 
-#include "analysis/Program.h"
-#include "analysis/api/UserFunctions.h"
+#include "analysis/Dump.h"
+#include "analysis/lower/Module.h"
 #include <memory>
 
 namespace cudatidy {
+
+namespace device {
+class Engine;
+struct Fault;
+} // namespace device
+namespace host {
+struct HostFacts;
+} // namespace host
 
 class Analysis {
 public:
   /// The analysis of \p Context. Those who ask on one thread share it for as
   /// long as any of them holds it.
   static std::shared_ptr<Analysis> of(ASTContext &Context,
-                                      const api::UserFunctions &Named);
-
+                                      const models::UserFunctions &Named);
   /// The analysis that somebody holds on this thread, or null.
   static std::shared_ptr<Analysis> current();
 
-  Analysis(ASTContext &Context, api::UserFunctions Named);
+  /// \p Printer may be null.
+  Analysis(ASTContext &Context, const models::UserFunctions &Named,
+           Dump *Printer = nullptr);
+  ~Analysis();
 
   const Program &program() const { return Code; }
-  const api::UserFunctions &userFunctions() const { return Named; }
+  const models::Table &api() const { return Lowered.api(); }
+  const ir::Unit &unit() const { return Lowered.unit(); }
+  const ir::Function *lowered(const FunctionDecl *Function) {
+    return Lowered.Declarations.function(Function);
+  }
+
+  const host::HostFacts &hostFacts();
+  /// One for each cause.
+  ArrayRef<device::Fault> kernelFaults();
+  /// What the engines that have run so far have judged.
+  const Coverage &coverage() const { return Judged; }
 
   /// The result of `Facts::compute(*this)`, which runs at most once.
   template <typename Facts> const Facts &get() {
@@ -33,17 +53,15 @@ public:
     return *static_cast<const Facts *>(Results[&Key].get());
   }
 
-  /// Records that an engine ran out of steps in \p Function.
-  void giveUpOn(const FunctionDecl *Function) { GivenUp.insert(Function); }
-  ArrayRef<const FunctionDecl *> givenUp() const {
-    return GivenUp.getArrayRef();
-  }
-
 private:
   Program Code;
-  api::UserFunctions Named;
+  lower::Module Lowered;
+  Dump *const Printer;
+  Coverage Judged;
+  const std::unique_ptr<device::Engine> Kernels;
+  std::unique_ptr<host::HostFacts> OnHost;
+  std::unique_ptr<std::vector<device::Fault>> OnDevice;
   llvm::DenseMap<const void *, std::shared_ptr<void>> Results;
-  llvm::SetVector<const FunctionDecl *> GivenUp;
 };
 
 } // namespace cudatidy

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "analysis/Analysis.h"
+#include "analysis/ir/Node.h"
 #include <array>
 
 namespace cudatidy {
@@ -22,7 +22,7 @@ using MaybeNumber = std::optional<LaunchNumber>;
 /// An allocation that a kernel's arguments point into.
 struct LaunchBuffer {
   /// The call that allocated it.
-  const Expr *Origin = nullptr;
+  const ir::Node *Origin = nullptr;
   MaybeNumber Bytes;
   /// The start is a multiple of this.
   unsigned Alignment = 1;
@@ -31,7 +31,7 @@ struct LaunchBuffer {
   int64_t FilledBytes = 0;
   /// For an uninitialized buffer, a copy that reads all of it after this
   /// launch, with no other write between.
-  const Expr *ReadBack = nullptr;
+  const ir::Node *ReadBack = nullptr;
 };
 
 /// An argument, or one member of it: a number, a pointer or a struct.
@@ -44,17 +44,17 @@ struct LaunchValue {
   /// An index into Launch::Buffers, and the bytes from that buffer's start.
   std::optional<unsigned> Buffer;
   MaybeNumber Offset;
-  /// The known members of a struct or closure, inherited ones too.
-  std::vector<std::pair<const FieldDecl *, LaunchValue>> Members;
+  /// The known members and base classes of a struct or closure.
+  std::vector<std::pair<const ir::Field *, LaunchValue>> Members;
 };
 
 /// One way in which a kernel is launched. A launch in the source gives several
 /// if its callers, its branches or the trial values make its numbers differ.
 struct Launch {
-  const FunctionDecl *Kernel = nullptr; ///< The definition.
-  const Expr *Site = nullptr;
+  const ir::Function *Kernel = nullptr;
+  const ir::Node *Site = nullptr;
   /// The calls that lead to Site, innermost first.
-  std::vector<const Stmt *> Calls;
+  std::vector<const ir::Node *> Calls;
   std::array<MaybeNumber, 3> Grid, Block;
   MaybeNumber SharedBytes;
   std::vector<LaunchValue> Arguments; ///< One for each parameter.
@@ -63,12 +63,10 @@ struct Launch {
   std::vector<std::pair<std::string, int64_t>> Trials;
 };
 
-/// Every launch in the translation unit, without repeats, in a stable order.
-/// Ask with `Analysis::get<Launches>()`.
-struct Launches {
-  std::vector<Launch> All;
+/// Keeps the first of the launches that the device engine cannot tell apart.
+void removeRepeats(std::vector<Launch> &All);
 
-  static Launches compute(Analysis &Unit);
-};
+/// Prints its numbers, a line each.
+void print(const Launch &Printed, raw_ostream &Out);
 
 } // namespace cudatidy

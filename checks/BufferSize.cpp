@@ -1,6 +1,6 @@
 // Reports a size in bytes that does not fit its buffer.
 
-#include "analysis/host/Sizes.h"
+#include "analysis/syntax/Sizes.h"
 #include "checks/HostWords.h"
 
 namespace cudatidy {
@@ -8,12 +8,10 @@ namespace {
 
 using Fault = host::SizeError::Fault;
 
-std::string wordMissing(const Stmt *Call, StringRef Buffer, QualType Element,
-                        const PrintingPolicy &Policy) {
+std::string wordMissing(StringRef Callee, StringRef Buffer, StringRef Element) {
   return formatv("{0} is given the number of elements of {1} where it needs "
                  "bytes; a 'sizeof({2})' is missing",
-                 calleeIn(Call), Buffer,
-                 Element.getUnqualifiedType().getAsString(Policy));
+                 Callee, Buffer, Element);
 }
 
 class BufferSizeCheck : public CudaCheck {
@@ -24,12 +22,14 @@ private:
   void examine(Analysis &Unit) override {
     const PrintingPolicy &Policy = Unit.program().context().getPrintingPolicy();
     llvm::DenseSet<const Stmt *> Explained;
-    for (const host::WrongSizeof &Found : host::wrongSizeofs(Unit)) {
+    for (const WrongSizeof &Found : wrongSizeofs(Unit.program())) {
       Explained.insert(Found.Call);
       if (!Found.Sizeof) {
         report(
-            Finding(placeOf(Found.Call), wordMissing(Found.Call, "a buffer",
-                                                     Found.Element, Policy)));
+            Finding(placeOf(Found.Call),
+                    wordMissing(calleeIn(Found.Call), "a buffer",
+                                Found.Element.getUnqualifiedType().getAsString(
+                                    Policy))));
         continue;
       }
       const QualType Measured = Found.Sizeof->getTypeOfArgument();
@@ -47,13 +47,13 @@ private:
                             Found.MeasuredBytes, Found.ElementBytes))
               .causedBy(Unit.program().writtenAt(Found.Sizeof->getBeginLoc())));
     }
-    for (const host::SizeError &Found : Unit.get<HostFacts>().SizeErrors) {
+    for (const host::SizeError &Found : Unit.hostFacts().SizeErrors) {
       const Site *Made = Found.What.Made;
-      if (Explained.contains(Found.Used->Node) ||
-          (Made && Explained.contains(Made->Node)))
+      if (Explained.contains(syntaxOf(Found.Used->Node)) ||
+          (Made && Explained.contains(syntaxOf(Made->Node))))
         continue;
       const Site *Shown = Made ? Found.Used->seenWith(Made) : Found.Used;
-      Finding Result(Shown->place(), word(Found, Policy));
+      Finding Result(Shown->place(), word(Found));
       noteInner(Result, Found.Used, Shown, "the call is here");
       if (Made != Found.Used)
         noteOrigin(Result, Found.What);
@@ -65,12 +65,11 @@ private:
     }
   }
 
-  static std::string word(const host::SizeError &Found,
-                          const PrintingPolicy &Policy) {
+  static std::string word(const host::SizeError &Found) {
     const std::string Callee = calleeIn(Found.Used->Node);
     const std::string What = describe(Found.What);
     if (Found.Is == Fault::MissingSizeof)
-      return wordMissing(Found.Used->Node, What, Found.Element, Policy);
+      return wordMissing(Callee, What, Found.Element->spelling());
     if (Found.Needed && Found.Available)
       return formatv("{0} reaches {1} bytes into {2}, which has only {3}",
                      Callee, *Found.Needed, What, *Found.Available);

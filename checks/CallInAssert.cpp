@@ -1,6 +1,6 @@
 // Reports a CUDA call that NDEBUG removes with its assert.
 
-#include "analysis/api/Table.h"
+#include "analysis/models/Table.h"
 #include "checks/HostWords.h"
 #include "clang/Lex/Preprocessor.h"
 
@@ -25,7 +25,7 @@ public:
 private:
   void examine(Analysis &Unit) override {
     Code = &Unit.program();
-    Api = api::Table();
+    Api = models::Table();
     const SourceManager &Sources = Code->context().getSourceManager();
     llvm::DenseSet<SourceLocation> Seen;
     llvm::DenseSet<FileID> Expansions;
@@ -120,20 +120,24 @@ private:
   /// A user's function counts if it returns a status and makes or changes
   /// something; one that only looks is a debug build's extra care.
   bool hasEffects(const FunctionDecl *Function, bool LooksInside) const {
-    if (const api::Function *Row = Api.find(Function))
-      return Row->Status != api::Library::None &&
-             !llvm::is_contained({api::Effect::Query,
-                                  api::Effect::TakeLastError,
-                                  api::Effect::PeekLastError},
+    if (const models::Function *Row = Api.find(Function))
+      return Row->Status != models::Library::None &&
+             !llvm::is_contained({models::Effect::Query,
+                                  models::Effect::TakeLastError,
+                                  models::Effect::PeekLastError},
                                  Row->Does) &&
-             (LooksInside || (Row->Does != api::Effect::None &&
-                              Row->Does != api::Effect::Copy &&
-                              Row->Does < api::Effect::WaitForDevice));
+             (LooksInside ||
+              llvm::is_contained(
+                  {models::Effect::Acquire, models::Effect::Reallocate,
+                   models::Effect::Release, models::Effect::Fill,
+                   models::Effect::Compute, models::Effect::Launch,
+                   models::Effect::Callback},
+                  Row->Does));
     bool Found = false;
     const FunctionDecl *Definition =
         LooksInside ? Code->definitionOf(Function) : nullptr;
-    if (Definition &&
-        api::statusLibrary(Definition->getReturnType()) != api::Library::None)
+    if (Definition && models::statusLibrary(Definition->getReturnType()) !=
+                          models::Library::None)
       walk(Definition, [&](const Stmt *Node) {
         const auto *Call = dyn_cast<CallExpr>(Node);
         Found |= isa<CUDAKernelCallExpr>(Node) ||
@@ -144,7 +148,7 @@ private:
   }
 
   const Program *Code = nullptr;
-  api::Table Api;
+  models::Table Api;
 };
 
 } // namespace

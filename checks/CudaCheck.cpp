@@ -10,8 +10,8 @@ Finding &Finding::note(SourceLocation Loc, const Twine &Text,
   return *this;
 }
 
-Finding &Finding::calledFrom(ArrayRef<const Stmt *> Calls) {
-  for (const Stmt *Call : Calls)
+Finding &Finding::calledFrom(ArrayRef<const ir::Node *> Calls) {
+  for (const ir::Node *Call : Calls)
     note(placeOf(Call), "reached from here");
   return *this;
 }

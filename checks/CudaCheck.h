@@ -13,6 +13,11 @@ using clang::tidy::ClangTidyCheck;
 using clang::tidy::ClangTidyContext;
 using llvm::formatv;
 
+/// The token at which to point when speaking of \p Node, which may be null.
+inline SourceLocation placeOf(const ir::Node *Node) {
+  return Node ? Node->Loc : SourceLocation();
+}
+
 /// A warning and its story. Its text is never read as a format.
 class Finding {
 public:
@@ -23,7 +28,7 @@ public:
                 ArrayRef<FixItHint> Fix = {});
 
   /// Adds a note at each call that leads to the fault, innermost first.
-  Finding &calledFrom(ArrayRef<const Stmt *> Calls);
+  Finding &calledFrom(ArrayRef<const ir::Node *> Calls);
 
   /// Attaches a fix that is safe to apply unseen.
   Finding &fix(ArrayRef<FixItHint> Fix);
@@ -46,6 +51,9 @@ private:
 class CudaCheck : public ClangTidyCheck {
 public:
   CudaCheck(StringRef Name, ClangTidyContext *Context);
+
+  /// The functions that the configuration describes.
+  const models::UserFunctions &userFunctions() const { return Named; }
 
   void registerPPCallbacks(const SourceManager &, Preprocessor *Given,
                            Preprocessor *) final {
@@ -76,7 +84,7 @@ private:
   ClangTidyContext *Context;
   Preprocessor *PP = nullptr;
   std::vector<std::pair<std::string, std::string>> Declared;
-  api::UserFunctions Named;
+  models::UserFunctions Named;
   std::shared_ptr<Analysis> Shared;
   llvm::DenseSet<SourceLocation> Causes;
 };

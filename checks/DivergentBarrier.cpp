@@ -24,7 +24,7 @@ private:
     return Finding(partingOf(Found.Other),
                    formatv("threads that return here never write their part of "
                            "'{0}', which others read after a barrier",
-                           Found.Object->getName()))
+                           Found.Object->Name))
         .note(placeOf(Found.Main.At),
               threadAndBlockOf(Found.Other) + " is gone before this barrier")
         .note(placeOf(Found.Related),

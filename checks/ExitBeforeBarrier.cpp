@@ -1,6 +1,6 @@
 // cuda-exit-before-barrier: threads return while others go on to a barrier.
 
-#include "analysis/device/KernelFaults.h"
+#include "analysis/device/Fault.h"
 #include "checks/KernelCheck.h"
 
 namespace cudatidy {
@@ -25,11 +25,10 @@ private:
 
   bool isHarmful(const Fault &Exit, Analysis &Unit) const {
     return isEnabled("cuda-divergent-barrier") &&
-           llvm::any_of(
-               Unit.get<device::KernelFaults>().All, [&](const Fault &Other) {
-                 return Other.Kind == FaultKind::HarmfulExit &&
-                        partingOf(Other.Other) == partingOf(Exit.Other);
-               });
+           llvm::any_of(Unit.kernelFaults(), [&](const Fault &Other) {
+             return Other.Kind == FaultKind::HarmfulExit &&
+                    partingOf(Other.Other) == partingOf(Exit.Other);
+           });
   }
 };
 

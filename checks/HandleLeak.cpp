@@ -11,10 +11,10 @@ public:
 
 private:
   void examine(Analysis &Unit) override {
-    for (const host::Leak &Found : Unit.get<HostFacts>().Leaks)
-      if (Found.What.Family == api::Family::Handle &&
+    for (const host::Leak &Found : Unit.hostFacts().Leaks)
+      if (Found.What.Family == models::Family::Handle &&
           !(Found.LastReleased && isEnabled("cuda-mismatched-scope")))
-        report(wordLeak(Found));
+        report(wordLeak(Found, Unit.program().context().getSourceManager()));
   }
 };
 

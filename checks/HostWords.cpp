@@ -1,10 +1,10 @@
 #include "checks/HostWords.h"
-#include "analysis/api/Table.h"
+#include "analysis/models/Table.h"
 
 namespace cudatidy {
 
-using api::Family;
 using host::Loss;
+using models::Family;
 
 std::string describe(const Subject &What) {
   if (What.Name.empty())
@@ -16,15 +16,11 @@ std::string describe(const Subject &What) {
 
 std::string quoted(const FunctionDecl *Function) {
   return formatv("'{0}'", Function->getIdentifier()
-                              ? api::plainName(Function).str()
+                              ? models::plainName(Function).str()
                               : Function->getNameAsString());
 }
 
 std::string calleeIn(const Stmt *Node, StringRef Otherwise) {
-  if (const auto *Delete = dyn_cast<CXXDeleteExpr>(Node))
-    return Delete->isArrayForm() ? "'delete[]'" : "'delete'";
-  if (const auto *New = dyn_cast<CXXNewExpr>(Node))
-    return New->isArray() ? "'new[]'" : "'new'";
   const auto *Call = dyn_cast<CallExpr>(Node);
   const FunctionDecl *Callee = Call ? calleeOf(Call) : nullptr;
   if (Callee)
@@ -32,6 +28,27 @@ std::string calleeIn(const Stmt *Node, StringRef Otherwise) {
   const auto *Pointer =
       dyn_cast_or_null<NamedDecl>(Call ? Call->getCalleeDecl() : nullptr);
   return Pointer ? "'" + Pointer->getNameAsString() + "'" : Otherwise.str();
+}
+
+std::string quoted(const ir::Function *Function) {
+  return formatv("'{0}'", models::plainName(Function->Name));
+}
+
+std::string calleeIn(const ir::Node *Node, StringRef Otherwise) {
+  if (Node->Is == ir::Op::Delete || Node->Is == ir::Op::Allocate)
+    return formatv("'{0}{1}'", Node->Is == ir::Op::Delete ? "delete" : "new",
+                   Node->has(ir::IsArray) ? "[]" : "");
+  if (Node->function() &&
+      Node->function()->Does != ir::Function::Role::Constructor)
+    return quoted(Node->function());
+  const Stmt *Written = syntaxOf(Node);
+  return Written && Node->Is != ir::Op::Evaluate ? calleeIn(Written, Otherwise)
+                                                 : Otherwise.str();
+}
+
+bool isWrittenCall(const Site *At) {
+  return isa_and_nonnull<Expr>(syntaxOf(At->Node)) ||
+         At->Node->Is == ir::Op::Call;
 }
 
 std::string kernelOf(const host::LaunchDebt &Debt) {
@@ -51,7 +68,7 @@ void noteInner(Finding &Found, const Site *At, const Site *Shown,
 
 const Site *callLeadingTo(const Site *At, const Site *Other) {
   const Site *Shown = At->seenWith(Other);
-  return isa<Expr>(Shown->Node) ? Shown : At;
+  return isWrittenCall(Shown) ? Shown : At;
 }
 
 static StringRef madeWord(const Subject &What) {
@@ -70,7 +87,7 @@ StringRef releasedWord(const Subject &What) {
 
 /// How the last pointer goes: the end of a warning, and a note.
 static std::pair<std::string, StringRef> wordLoss(const host::Leak &Found) {
-  const Stmt *Node = Found.Lost->Node;
+  const ir::Op Way = Found.Lost->Node->Is;
   const StringRef Released = releasedWord(Found.What);
   switch (Found.How) {
   case Loss::Dropped:
@@ -91,20 +108,20 @@ static std::pair<std::string, StringRef> wordLoss(const host::Leak &Found) {
   case Loss::Scope:
     break;
   }
-  if (isa<CXXThrowExpr>(Node))
+  if (Way == ir::Op::Throw)
     return {formatv("is not {0} when an exception is thrown", Released),
             "it is lost when this is thrown"};
-  if (isa<ReturnStmt>(Node))
+  if (Way == ir::Op::Return)
     return {formatv("is not {0} before a return", Released),
             "it is lost at this return"};
-  if (isa<GotoStmt, BreakStmt, ContinueStmt>(Node))
+  if (Way == ir::Op::Goto || Way == ir::Op::Break || Way == ir::Op::Continue)
     return {formatv("is not {0} before a jump leaves its scope", Released),
             "it is lost at this jump"};
   return {formatv("is not {0} before it goes out of scope", Released),
           "it is lost here"};
 }
 
-Finding wordLeak(const host::Leak &Found) {
+Finding wordLeak(const host::Leak &Found, const SourceManager &Sources) {
   const auto [Harm, Story] = wordLoss(Found);
   Finding Result(Found.Anchor->place(),
                  formatv("{0} {1}, so it leaks", describe(Found.What), Harm));
@@ -112,14 +129,13 @@ Finding wordLeak(const host::Leak &Found) {
             madeWord(Found.What) + " here");
   noteAt(Result, Found.Lost, Story);
   // What one macro both makes and loses leaks at each use for the same cause.
-  const SourceManager &Sources =
-      Found.Anchor->Function->getASTContext().getSourceManager();
+  const Stmt *Anchor = syntaxOf(Found.Anchor->Node);
   if (Found.Member)
-    Result.causedBy(Found.Member->getLocation());
-  else if (Found.How == Loss::Scope &&
+    Result.causedBy(Found.Member->Loc);
+  else if (Found.How == Loss::Scope && Anchor &&
            Sources.getExpansionLoc(Found.Anchor->place()) ==
                Sources.getExpansionLoc(Found.Lost->place()))
-    Result.causedBy(Sources.getSpellingLoc(Found.Anchor->Node->getEndLoc()));
+    Result.causedBy(Sources.getSpellingLoc(Anchor->getEndLoc()));
   return Result;
 }
 

@@ -1,6 +1,6 @@
 // cuda-index-overflow: an index that wraps at 32 bits.
 
-#include "analysis/device/Widening.h"
+#include "analysis/syntax/NarrowProducts.h"
 #include "checks/KernelCheck.h"
 #include "checks/fixes/Edits.h"
 
@@ -16,7 +16,7 @@ private:
     KernelCheck::examine(Unit);
     if (!Strict)
       return;
-    for (const Expr *Product : Unit.get<device::NarrowProducts>().OfBlockIndex)
+    for (const Expr *Product : Unit.get<NarrowProducts>().OfBlockIndex)
       report(Finding(placeOf(Product),
                      formatv("'{0}' is computed in 32 bits and widened only "
                              "afterwards, so it wraps on a large grid",
@@ -27,10 +27,10 @@ private:
   std::optional<Finding> word(const Fault &Found, Analysis &Unit) override {
     if (Found.Kind != FaultKind::IndexOverflow)
       return std::nullopt;
-    const auto *Index = cast<Expr>(Found.Main.At);
-    return Finding(placeOf(Index),
-                   formatv("'{0}' comes to {1} in {2}, which wraps in 32 bits",
-                           Unit.program().textOf(Index), Found.Amount,
+    const auto *Index = dyn_cast_or_null<Expr>(syntaxOf(Found.Main.At));
+    return Finding(placeOf(Found.Main.At),
+                   formatv("{0} comes to {1} in {2}, which wraps in 32 bits",
+                           quotedText(Found.Main.At, Unit), Found.Amount,
                            threadAndBlockOf(Found.Main)))
         .fix(widening(Index, Unit))
         .note(placeOf(Found.Related), "the wrapped index is used here");
@@ -39,7 +39,7 @@ private:
   /// Casts the first factor. That helps only if nothing narrows the product.
   static SmallVector<FixItHint, 2> widening(const Expr *Product,
                                             Analysis &Unit) {
-    if (!Unit.get<device::NarrowProducts>().WidenedInPlace.contains(Product))
+    if (!Unit.get<NarrowProducts>().WidenedInPlace.contains(Product))
       return {};
     const Expr *Factor = Product;
     while (const auto *Inner =

@@ -13,7 +13,7 @@ public:
 
 private:
   void examine(Analysis &Unit) override {
-    for (const host::BadLaunch &Found : Unit.get<HostFacts>().BadLaunches) {
+    for (const host::BadLaunch &Found : Unit.hostFacts().BadLaunches) {
       Finding Result(
           Found.Launch->place(),
           formatv("{0} is launched with {1}",

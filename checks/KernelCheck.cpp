@@ -1,8 +1,8 @@
 // Words the parts of a witness that several kernel checks have.
 
 #include "checks/KernelCheck.h"
-#include "analysis/api/DeviceBuiltins.h"
-#include "analysis/device/KernelFaults.h"
+#include "analysis/device/Fault.h"
+#include "analysis/models/DeviceBuiltins.h"
 #include "checks/fixes/Edits.h"
 #include "clang/Lex/Lexer.h"
 
@@ -35,15 +35,13 @@ static void noteSetting(Finding &Made, const device::Setting &Under) {
     for (const auto &[Index, Trial] : llvm::enumerate(Under.From->Trials))
       Text += formatv("{0} {1} is {2}", Index ? " and" : ", if", Trial.first,
                       Trial.second);
-  Made.note(Under.From ? placeOf(Under.From->Site)
-                       : Under.Function->getLocation(),
-            Text);
+  Made.note(Under.From ? placeOf(Under.From->Site) : Under.Function->Loc, Text);
   if (Under.From)
     Made.calledFrom(Under.From->Calls);
 }
 
 void KernelCheck::examine(Analysis &Unit) {
-  for (const Fault &Found : Unit.get<device::KernelFaults>().All)
+  for (const Fault &Found : Unit.kernelFaults())
     if (std::optional<Finding> Made = word(Found, Unit)) {
       Made->calledFrom(Found.Main.Calls);
       if (Found.Kind != FaultKind::UncheckedAllocation)
@@ -60,46 +58,57 @@ std::string KernelCheck::threadAndBlockOf(const Witness &Who) {
   return threadOf(Who) + (Who.Block ? " of block " + indexOf(*Who.Block) : "");
 }
 
+std::string KernelCheck::quotedText(const ir::Node *Node,
+                                    const Analysis &Unit) {
+  const auto *Written = dyn_cast_or_null<Expr>(syntaxOf(Node));
+  return Written ? "'" + Unit.program().textOf(Written) + "'" : "this";
+}
+
 std::string KernelCheck::elementOf(const Fault &Found, const Analysis &Unit) {
-  return "'" +
-         (Found.Element.empty()
-              ? Unit.program().textOf(cast<Expr>(Found.Main.At))
-              : Found.Element) +
-         "'";
+  return Found.Element.empty() ? quotedText(Found.Main.At, Unit)
+                               : "'" + Found.Element + "'";
 }
 
 SourceLocation KernelCheck::partingOf(const Witness &Who) {
-  const auto *Operator = dyn_cast<Expr>(Who.At);
-  return Operator ? Operator->getExprLoc() : Who.At->getBeginLoc();
+  const auto *Operator = dyn_cast_or_null<Expr>(syntaxOf(Who.At));
+  return Operator ? Operator->getExprLoc() : Who.At->Loc;
+}
+
+static StringRef wayOf(ir::Op Parting) {
+  switch (Parting) {
+  case ir::Op::Loop:
+    return "makes fewer rounds of this loop";
+  case ir::Op::Break:
+    return "leaves the loop here";
+  case ir::Op::Continue:
+    return "skips the rest of the round here";
+  case ir::Op::Return:
+    return "returns here";
+  case ir::Op::Goto:
+    return "jumps away here";
+  default:
+    return "goes the other way here";
+  }
 }
 
 std::string KernelCheck::departureOf(const Witness &Who) {
-  StringRef How = "goes the other way here";
-  if (isLoop(Who.At))
-    How = "makes fewer rounds of this loop";
-  else if (isa<BreakStmt>(Who.At))
-    How = "leaves the loop here";
-  else if (isa<ContinueStmt>(Who.At))
-    How = "skips the rest of the round here";
-  else if (isa<ReturnStmt>(Who.At))
-    How = "returns here";
-  else if (isa<GotoStmt>(Who.At))
-    How = "jumps away here";
-  return threadAndBlockOf(Who) + " " + How.str();
+  return threadAndBlockOf(Who) + " " + wayOf(Who.At->Is).str();
 }
 
 static void offerBarrier(Finding &Made, const Fault &Found,
                          const SourceManager &Sources) {
-  if (!Found.Related || !Found.Related->getBeginLoc().isFileID() ||
-      isa<SwitchCase, LabelStmt>(Found.Related))
+  const Stmt *Next = syntaxOf(Found.Related);
+  if (!Next || !Next->getBeginLoc().isFileID() ||
+      isa<SwitchCase, LabelStmt>(Next))
     return;
-  const SourceLocation Loc = Found.Related->getBeginLoc();
+  const SourceLocation Loc = Next->getBeginLoc();
   const StringRef Indent = Lexer::getIndentationForLine(Loc, Sources);
   const bool StartsLine =
       Sources.getSpellingColumnNumber(Loc) == Indent.size() + 1;
-  Made.note(Loc, formatv("a {0} here would order them", api::BlockBarrierCall),
+  Made.note(Loc,
+            formatv("a {0} here would order them", models::BlockBarrierCall),
             FixItHint::CreateInsertion(
-                Loc, formatv("{0};{1}", api::BlockBarrierCall,
+                Loc, formatv("{0};{1}", models::BlockBarrierCall,
                              StartsLine ? newLineAt(Loc, Sources) : " ")
                          .str()));
 }
@@ -125,13 +134,13 @@ Finding KernelCheck::raceOf(const Fault &Found, const Analysis &Unit) {
   Made.note(placeOf(Earlier.At),
             Name(Earlier) + " " + formatv(Hazard, Name(Later)));
   if (Earlier.Calls != Later.Calls)
-    for (const Stmt *Call : Earlier.Calls)
+    for (const ir::Node *Call : Earlier.Calls)
       Made.note(placeOf(Call), "that access is reached from here");
   if (Found.IsWithinWarp)
     Made.note(placeOf(Later.At),
               formatv("the two are in one warp, which need not run in step "
                       "without a {0}",
-                      api::WarpBarrierCall));
+                      models::WarpBarrierCall));
   offerBarrier(Made, Found, Unit.program().context().getSourceManager());
   return Made;
 }

@@ -28,6 +28,8 @@ protected:
   /// Such as "thread (3,0,0) of block (1,0,0)", where the block is known.
   static std::string threadAndBlockOf(const device::Witness &Who);
 
+  /// The source text of \p Node in quotes.
+  static std::string quotedText(const ir::Node *Node, const Analysis &Unit);
   /// The element, or else the source text of the access, in quotes.
   static std::string elementOf(const Fault &Found, const Analysis &Unit);
 

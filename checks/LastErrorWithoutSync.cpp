@@ -14,7 +14,7 @@ public:
 private:
   void examine(Analysis &Unit) override {
     Checkers Known(Unit, preprocessor(), CheckMacros);
-    for (const host::LaunchDebt &Debt : Unit.get<HostFacts>().Debts) {
+    for (const host::LaunchDebt &Debt : Unit.hostFacts().Debts) {
       const bool IsLost = !Debt.Checked && Debt.ReachesEnd && !Debt.Waived;
       if (!Debt.EarlyRead || (!IsLost && !Strict))
         continue;
@@ -32,13 +32,13 @@ private:
       if (IsLost)
         noteAt(Result, Debt.Waited,
                "this waits, but its status is not checked");
-      if (const auto Statement = statementAround(Shown->Node, Shown->Function);
+      if (const auto Statement = statementAround(Shown);
           Statement && !Debt.Waited && isa<Expr, DoStmt>(Statement->Node))
         Result.note(Statement->Text.getBegin(),
                     formatv("a checked {0} after this would report it",
-                            api::DeviceWaitCall),
+                            models::DeviceWaitCall),
                     insertAfter(*Statement,
-                                Known.checked(api::DeviceWaitCall,
+                                Known.checked(models::DeviceWaitCall,
                                               Statement->Text.getBegin()),
                                 Unit.program().context().getSourceManager()));
       report(Result);

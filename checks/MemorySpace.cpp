@@ -15,14 +15,14 @@ public:
 
 private:
   void examine(Analysis &Unit) override {
-    for (const host::SpaceError &Found : Unit.get<HostFacts>().SpaceErrors) {
+    for (const host::SpaceError &Found : Unit.hostFacts().SpaceErrors) {
       // A helper that others call rightly is not to blame.
       const Site *Shown =
           Found.What.Made ? Found.Used->seenWith(Found.What.Made) : Found.Used;
       Finding Result(Shown->place(), word(Found));
       noteInner(Result, Found.Used, Shown, "it is used here");
       if (Found.Is != Fault::CopyKind && Found.Detail)
-        Result.note(Found.Detail->getBeginLoc(), "the kernel touches it here");
+        Result.note(Found.Detail->Loc, "the kernel touches it here");
       if (!Found.What.Made)
         Result.calledFrom(Found.Used->calls());
       noteOrigin(Result, Found.What);
@@ -68,16 +68,18 @@ private:
 
   static void correctKind(Finding &Result, const host::SpaceError &Found,
                           const Program &Code) {
-    const auto *Name =
-        dyn_cast<DeclRefExpr>(Found.Detail->IgnoreParenImpCasts());
-    const CharSourceRange Range = textRangeOf(Found.Detail, Code.context());
+    const auto *Kind = cast_or_null<Expr>(syntaxOf(Found.Detail));
+    if (!Kind)
+      return;
+    const auto *Name = dyn_cast<DeclRefExpr>(Kind->IgnoreParenImpCasts());
+    const CharSourceRange Range = textRangeOf(Kind, Code.context());
     if (!Name || !isa<EnumConstantDecl>(Name->getDecl()) || Range.isInvalid())
       return;
-    const StringRef Right = api::nameOf(*Found.RightKind);
+    const StringRef Right = models::nameOf(*Found.RightKind);
     const FixItHint Fix = FixItHint::CreateReplacement(Range, Right);
     const std::string Text = "the pointers call for " + Right.str();
-    if (hasFixedOrigin(cast<Expr>(Found.Used->Node), Found.Used->Function,
-                       Code))
+    if (hasFixedOrigin(cast<Expr>(syntaxOf(Found.Used->Node)),
+                       declarationOf(Found.Used->Function), Code))
       Result.note(Range.getBegin(), Text).fix(Fix);
     else
       Result.note(Range.getBegin(), Text + " in this build and instance", Fix);

@@ -8,15 +8,16 @@ namespace cudatidy {
 namespace {
 
 using Fault = host::WrongRelease::Fault;
-using api::Family;
+using models::Family;
 
 /// Only a releaser that is used in the same way can take another's place.
 SmallVector<FixItHint, 1> correction(const host::WrongRelease &Found,
                                      const ASTContext &Context) {
   const Family Of = Found.What.Family;
-  const Stmt *Node = Found.Released->Node;
-  if (Node->getBeginLoc().isMacroID() &&
-      !Context.getSourceManager().isMacroArgExpansion(Node->getBeginLoc()))
+  const Stmt *Node = syntaxOf(Found.Released->Node);
+  if (!Node || Found.Released->Node->Is == ir::Op::Evaluate ||
+      (Node->getBeginLoc().isMacroID() &&
+       !Context.getSourceManager().isMacroArgExpansion(Node->getBeginLoc())))
     return {};
   if (const auto *Delete = dyn_cast<CXXDeleteExpr>(Node)) {
     const SourceLocation Operand = Delete->getArgument()->getBeginLoc();
@@ -24,16 +25,16 @@ SmallVector<FixItHint, 1> correction(const host::WrongRelease &Found,
       return {};
     return {FixItHint::CreateReplacement(
         CharSourceRange::getCharRange(Delete->getBeginLoc(), Operand),
-        api::releaserOf(Of).str() + " ")};
+        models::releaserOf(Of).str() + " ")};
   }
   const auto *Call = dyn_cast<CallExpr>(Node);
   const CharSourceRange Name =
       Call ? textRangeOf(Call->getCallee(), Context) : CharSourceRange();
-  if (Name.isInvalid() || Call->getNumArgs() != 1 || Of < Family::Device ||
-      Of > Family::Pinned ||
-      api::statusLibrary(Call->getType()) != api::Library::Runtime)
+  if (Name.isInvalid() || Call->getNumArgs() != 1 ||
+      !models::isLinearDeviceMemory(Of) ||
+      models::statusLibrary(Call->getType()) != models::Library::Runtime)
     return {};
-  return {FixItHint::CreateReplacement(Name, api::releaserOf(Of))};
+  return {FixItHint::CreateReplacement(Name, models::releaserOf(Of))};
 }
 
 void offerCorrection(Finding &Result, const host::WrongRelease &Found,
@@ -41,14 +42,14 @@ void offerCorrection(Finding &Result, const host::WrongRelease &Found,
   const auto Fix = correction(Found, Code.context());
   if (Fix.empty())
     return;
-  if (hasFixedOrigin(cast<Expr>(Found.Released->Node), Found.Released->Function,
-                     Code))
+  if (hasFixedOrigin(cast<Expr>(syntaxOf(Found.Released->Node)),
+                     declarationOf(Found.Released->Function), Code))
     Result.fix(Fix);
   else
     Result.note(Found.Released->place(),
                 formatv("'{0}' would release it, unless another build or "
                         "instance allocates it otherwise",
-                        api::releaserOf(Found.What.Family)),
+                        models::releaserOf(Found.What.Family)),
                 Fix);
 }
 
@@ -58,12 +59,12 @@ public:
 
 private:
   void examine(Analysis &Unit) override {
-    const HostFacts &Facts = Unit.get<HostFacts>();
+    const HostFacts &Facts = Unit.hostFacts();
     for (const host::WrongRelease &Found : Facts.WrongReleases) {
       const Site *Released = Found.Released;
       const Site *Shown =
           Found.What.Made ? Released->seenWith(Found.What.Made) : Released;
-      if (!isa<Expr>(Shown->Node) ||
+      if (!isWrittenCall(Shown) ||
           !Facts.RightReleases.contains(Released->Node))
         Shown = Released;
       Finding Result(Shown->place(), word(Found));
@@ -85,7 +86,7 @@ private:
     switch (Found.Is) {
     case Fault::Releaser:
       return formatv("{0} is given to {1}, but only '{2}' can release it", What,
-                     Releaser, api::releaserOf(Found.What.Family));
+                     Releaser, models::releaserOf(Found.What.Family));
     case Fault::Interior:
       return formatv("{0} is given a pointer into the middle of {1}, which it "
                      "cannot release",

@@ -8,10 +8,13 @@ namespace {
 
 void offerMove(Finding &Result, const host::UseAfterRelease &Found,
                const Program &Code) {
-  const auto Fix = moveAfterLoop(*Found.Released, Found.Loop->Node, Code);
+  const Stmt *Loop = syntaxOf(Found.Loop->Node);
+  if (!Loop)
+    return;
+  const auto Fix = moveAfterLoop(*Found.Released, Loop, Code);
   if (Fix.empty())
     return;
-  if (isSafeAfterLoop(*Found.Released, Found.Loop->Node, Code))
+  if (isSafeAfterLoop(*Found.Released, Loop, Code))
     Result.fix(Fix);
   else
     Result.note(Found.Released->place(),
@@ -26,7 +29,7 @@ public:
 
 private:
   void examine(Analysis &Unit) override {
-    const HostFacts &Facts = Unit.get<HostFacts>();
+    const HostFacts &Facts = Unit.hostFacts();
     for (const host::UseAfterRelease &Found : Facts.UsesAfterRelease)
       if (Found.Loop)
         report(wordReleaseInLoop(Found, Unit.program()));
@@ -37,7 +40,7 @@ private:
             formatv("{0} is created in every round of a loop but {1} "
                     "once after it, so all but the last leak",
                     describe(Found.What), releasedWord(Found.What)));
-        Result.note(Found.Loop->getBeginLoc(), "the loop is here");
+        Result.note(Found.Loop->Loc, "the loop is here");
         noteAt(Result, Found.LastReleased,
                "only the last one is " + releasedWord(Found.What) + " here");
         report(Result);

@@ -13,7 +13,7 @@ public:
 
 private:
   void examine(Analysis &Unit) override {
-    for (const host::Hazard &Found : Unit.get<HostFacts>().Hazards) {
+    for (const host::Hazard &Found : Unit.hostFacts().Hazards) {
       const bool IsAtExit = Found.Is == Fault::LostOutput;
       const Site *Shown =
           IsAtExit ? Found.Queued : Found.Used->seenWith(Found.Queued);

@@ -25,8 +25,7 @@ private:
                          elementOf(Found, Unit), Found.Amount));
     if (Found.Related)
       return Made.note(placeOf(Found.Related), "the buffer is allocated here");
-    return Made.note(Found.Object->getLocation(),
-                     "the buffer is declared here");
+    return Made.note(Found.Object->Loc, "the buffer is declared here");
   }
 };
 

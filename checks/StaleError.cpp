@@ -11,7 +11,7 @@ public:
 
 private:
   void examine(Analysis &Unit) override {
-    for (const host::StaleError &Found : Unit.get<HostFacts>().StaleErrors) {
+    for (const host::StaleError &Found : Unit.hostFacts().StaleErrors) {
       Finding Result(
           Found.Failed->place(),
           formatv("a failure of {0} is tolerated but not cleared, so "
@@ -22,7 +22,7 @@ private:
         noteAt(Result, Found.Read->seenWith(Found.Launch),
                formatv("and this then reads the old error; a {0} after the "
                        "failure would clear it",
-                       api::LastErrorCall));
+                       models::LastErrorCall));
       report(Result);
     }
   }

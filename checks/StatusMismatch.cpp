@@ -5,15 +5,16 @@
 namespace cudatidy {
 namespace {
 
-using api::Library;
+using models::Library;
 
 /// A cast from one status to another changes no code, so it is looked through.
 Library libraryOf(const Expr *E) {
   if (!E)
     return Library::None;
-  const Library Inner = api::statusLibrary(E->IgnoreParenCasts());
-  return Inner != Library::None ? Inner
-                                : api::statusLibrary(E->IgnoreParenImpCasts());
+  const Library Inner = models::statusLibrary(E->IgnoreParenCasts());
+  return Inner != Library::None
+             ? Inner
+             : models::statusLibrary(E->IgnoreParenImpCasts());
 }
 
 bool isCast(const Expr *E) {
@@ -22,7 +23,9 @@ bool isCast(const Expr *E) {
 
 /// The runtime and the driver number their common errors alike.
 bool sharesCodes(Library A, Library B) {
-  return A <= Library::Driver && B <= Library::Driver;
+  return llvm::all_of(ArrayRef<Library>{A, B}, [](Library Each) {
+    return Each == Library::Runtime || Each == Library::Driver;
+  });
 }
 
 class StatusMismatchCheck : public CudaCheck {
@@ -49,11 +52,11 @@ private:
     } else if (const auto *Declarations = dyn_cast<DeclStmt>(Node)) {
       for (const Decl *Each : Declarations->decls())
         if (const auto *Variable = dyn_cast<VarDecl>(Each))
-          hold(Variable->getInit(), api::statusLibrary(Variable->getType()),
+          hold(Variable->getInit(), models::statusLibrary(Variable->getType()),
                "stored as", Code);
     } else if (const auto *Return = dyn_cast<ReturnStmt>(Node)) {
-      hold(Return->getRetValue(), api::statusLibrary(Within->getReturnType()),
-           "returned as", Code);
+      hold(Return->getRetValue(),
+           models::statusLibrary(Within->getReturnType()), "returned as", Code);
     } else if (const auto *Switch = dyn_cast<SwitchStmt>(Node)) {
       for (const SwitchCase *Label = Switch->getSwitchCaseList(); Label;
            Label = Label->getNextSwitchCase())
@@ -65,8 +68,8 @@ private:
           Callee && !isa<CXXOperatorCallExpr>(Call))
         for (auto [Argument, Parameter] :
              llvm::zip(Call->arguments(), Callee->parameters()))
-          hold(Argument, api::statusLibrary(Parameter->getType()), "decoded as",
-               Code);
+          hold(Argument, models::statusLibrary(Parameter->getType()),
+               "decoded as", Code);
     }
   }
 
@@ -84,7 +87,7 @@ private:
         Status->getBeginLoc(),
         formatv("{0} is a {1} status but is {2} a {3} status, whose codes "
                 "mean other things",
-                Name, api::nameOf(Is), How, api::nameOf(Taken)));
+                Name, models::nameOf(Is), How, models::nameOf(Taken)));
     const SourceManager &Sources = Code.context().getSourceManager();
     // A macro's own test is wrong once, however often the macro is used.
     report(Result.causedBy(Sources.getSpellingLoc(Bare->getEndLoc())));

@@ -1,13 +1,13 @@
 // Reports a fill whose value is not the byte that it will be taken for.
 
-#include "analysis/api/Table.h"
+#include "analysis/models/Table.h"
 #include "checks/HostWords.h"
 
 namespace cudatidy {
 namespace {
 
-const Expr *argumentOf(const CallExpr *Call, const api::Function &Row,
-                       api::Role Which) {
+const Expr *argumentOf(const CallExpr *Call, const models::Function &Row,
+                       models::Role Which) {
   const std::optional<unsigned> Index = Row.argument(Which);
   return Index && *Index < Call->getNumArgs()
              ? Call->getArg(*Index)->IgnoreParenImpCasts()
@@ -62,14 +62,14 @@ public:
 
 private:
   void examine(Analysis &Unit) override {
-    const api::Table Api;
+    const models::Table Api;
     for (const FunctionDecl *Function : Unit.program().functions())
       for (const CallExpr *Call : Unit.program().callsIn(Function))
-        if (const api::Function *Row = Api.find(calleeOf(Call));
-            Row && Row->Does == api::Effect::Fill &&
-            Row->Status != api::Library::None)
-          if (const Expr *Value = argumentOf(Call, *Row, api::Role::Value))
-            judge(Call, Value, argumentOf(Call, *Row, api::Role::Bytes),
+        if (const models::Function *Row = Api.find(calleeOf(Call));
+            Row && Row->Does == models::Effect::Fill &&
+            Row->Status != models::Library::None)
+          if (const Expr *Value = argumentOf(Call, *Row, models::Role::Value))
+            judge(Call, Value, argumentOf(Call, *Row, models::Role::Bytes),
                   Unit.program());
   }
 

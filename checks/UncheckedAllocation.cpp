@@ -1,6 +1,6 @@
 // cuda-unchecked-allocation: memory from the heap used with no test for null.
 
-#include "analysis/host/HostAllocations.h"
+#include "analysis/syntax/HostAllocations.h"
 #include "checks/KernelCheck.h"
 
 namespace cudatidy {
@@ -14,24 +14,24 @@ private:
   void examine(Analysis &Unit) override {
     KernelCheck::examine(Unit);
     if (Strict)
-      for (const auto &[Call, Use] : Unit.get<host::HostAllocations>().Untested)
-        report(untested(Call, Use, "memory runs out"));
+      for (const auto &[Call, Use] : Unit.get<HostAllocations>().Untested)
+        report(untested(placeOf(Call), placeOf(Use), "memory runs out"));
   }
 
   std::optional<Finding> word(const Fault &Found, Analysis &Unit) override {
     if (Found.Kind != FaultKind::UncheckedAllocation)
       return std::nullopt;
-    return untested(Found.Main.At, Found.Related,
+    return untested(placeOf(Found.Main.At), placeOf(Found.Related),
                     "the device heap, 8 MB by default, is used up");
   }
 
-  static Finding untested(const Stmt *Allocation, const Stmt *Use,
+  static Finding untested(SourceLocation Allocation, SourceLocation Use,
                           StringRef When) {
-    return Finding(placeOf(Allocation),
+    return Finding(Allocation,
                    "this allocation is used with no test for null, which it "
                    "gives once " +
                        When)
-        .note(placeOf(Use), "the pointer is used here");
+        .note(Use, "the pointer is used here");
   }
 
   const bool Strict = flagOption("Strict");

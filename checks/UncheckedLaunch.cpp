@@ -16,9 +16,9 @@ private:
   void examine(Analysis &Unit) override {
     Checkers Known(Unit, preprocessor(), CheckMacros);
     Tolerance Tolerated(Unit);
-    const std::vector<host::LaunchDebt> &Debts = Unit.get<HostFacts>().Debts;
+    const std::vector<host::LaunchDebt> &Debts = Unit.hostFacts().Debts;
     // There a new check would itself come too early, or read an older error.
-    llvm::DenseSet<const Stmt *> NeedJudgement;
+    llvm::DenseSet<const ir::Node *> NeedJudgement;
     for (const host::LaunchDebt &Debt : Debts)
       if (Debt.AfterFailure || (Debt.ReachesEnd && !Debt.Checked))
         NeedJudgement.insert(Debt.Launch->Node);
@@ -47,22 +47,24 @@ private:
   static void offerCheck(Finding &Result, const Site *Launch, bool IsSafe,
                          const Program &Code, Checkers &Known,
                          Tolerance &Tolerated) {
-    const auto Statement = statementAround(Launch->Node, Launch->Function);
+    const auto Statement = statementAround(Launch);
     if (!Statement || !isa<Expr>(Statement->Node))
       return;
     const SourceLocation Loc = Statement->Text.getBegin();
-    const Checker *With = Known.at(Loc, api::Library::Runtime);
+    const Checker *With = Known.at(Loc, models::Library::Runtime);
     if (!With)
       return;
     const FixItHint Fix =
-        insertAfter(*Statement, Known.checked(api::LastErrorCall, Loc),
+        insertAfter(*Statement, Known.checked(models::LastErrorCall, Loc),
                     Code.context().getSourceManager());
     if (IsSafe && With->Is == Checker::Fitness::Safe &&
-        !Tolerated.followsToleratedFailure(Launch->Node, Launch->Function))
+        !Tolerated.followsToleratedFailure(syntaxOf(Launch->Node),
+                                           declarationOf(Launch->Function)))
       Result.fix(Fix);
     else
-      Result.note(
-          Loc, formatv("a checked {0} would read it", api::LastErrorCall), Fix);
+      Result.note(Loc,
+                  formatv("a checked {0} would read it", models::LastErrorCall),
+                  Fix);
   }
 
   const bool Strict = flagOption("Strict");

@@ -1,6 +1,6 @@
 // Reports a status that nobody looks at.
 
-#include "analysis/host/StatusFaults.h"
+#include "analysis/syntax/StatusFaults.h"
 #include "checks/HostWords.h"
 #include "checks/fixes/Checkers.h"
 #include "checks/fixes/Edits.h"
@@ -8,8 +8,6 @@
 
 namespace cudatidy {
 namespace {
-
-using host::StatusFault;
 
 /// Whether the checker, put around \p Call, would still make one statement.
 bool standsAlone(const CallExpr *Call, const WrittenStatement &Around,
@@ -37,7 +35,7 @@ private:
   void examine(Analysis &Unit) override {
     Checkers Known(Unit, preprocessor(), CheckMacros);
     Tolerance Tolerated(Unit);
-    for (const StatusFault &Found : Unit.get<host::StatusFaults>().All)
+    for (const StatusFault &Found : Unit.get<StatusFaults>().All)
       if (!Found.IsRelease || !IgnoreReleases)
         report(word(Found, Unit.program(), Known, Tolerated));
   }

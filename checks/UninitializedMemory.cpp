@@ -13,7 +13,7 @@ public:
 private:
   void examine(Analysis &Unit) override {
     KernelCheck::examine(Unit);
-    for (const host::UnfilledRead &Copy : Unit.get<HostFacts>().UnfilledReads) {
+    for (const host::UnfilledRead &Copy : Unit.hostFacts().UnfilledReads) {
       Finding Made(placeOf(Copy.Read->Node), "this copies from " +
                                                  describe(Copy.What) +
                                                  ", which nothing has written");
@@ -45,7 +45,7 @@ private:
     return Made;
   }
 
-  static Finding unwritten(const Fault &Found, const Stmt *Read,
+  static Finding unwritten(const Fault &Found, const ir::Node *Read,
                            const Analysis &Unit) {
     return {placeOf(Read),
             formatv("{0} reads {1} before anything has written it",

@@ -11,8 +11,7 @@ public:
 
 private:
   void examine(Analysis &Unit) override {
-    for (const host::UseAfterRelease &Found :
-         Unit.get<HostFacts>().UsesAfterRelease)
+    for (const host::UseAfterRelease &Found : Unit.hostFacts().UsesAfterRelease)
       if (!Found.Loop || !isEnabled("cuda-mismatched-scope"))
         report(wordUseAfterRelease(Found));
   }

@@ -4,7 +4,8 @@ add_library(cudaTidySettings INTERFACE)
 target_include_directories(cudaTidySettings INTERFACE ${PROJECT_SOURCE_DIR})
 target_include_directories(cudaTidySettings SYSTEM INTERFACE
   ${LLVM_INCLUDE_DIRS} ${CLANG_INCLUDE_DIRS})
-target_compile_definitions(cudaTidySettings INTERFACE CUDA_TIDY_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(cudaTidySettings INTERFACE CUDA_TIDY_VERSION="${PROJECT_VERSION}"
+  $<$<BOOL:${CUDA_TIDY_ASSERTIONS}>:CUDA_TIDY_ASSERTIONS>)
 target_compile_options(cudaTidySettings INTERFACE
   -Wall -Wextra -Wno-unused-parameter -Wno-missing-field-initializers
   -fno-exceptions -fvisibility-inlines-hidden

@@ -6,6 +6,7 @@
 #include "driver/Shards.h"
 #include "driver/baseline/BaselineFile.h"
 #include "driver/baseline/Since.h"
+#include "driver/lint/Dumping.h"
 #include "driver/report/Escape.h"
 #include "driver/report/Formats.h"
 #include "driver/report/Summary.h"
@@ -89,6 +90,8 @@ Expected<ExitStatus> Session::lint(project::Project &Code, project::Plan Work) {
   Report Found;
   if (Error Failed = Results.report(Work).moveInto(Found))
     return Failed;
+  if (lint::isDumping() && Found.isComplete())
+    return Clean;
   if (Error Failed = Branch ? learnFormerFindings(*Branch, Found, Work.Named)
                             : Error::success())
     return Failed;

@@ -3,21 +3,27 @@
 #pragma once
 
 #include "analysis/Launch.h"
-#include "analysis/api/Types.h"
+#include "analysis/models/Cuda.h"
+#include <string>
+#include <vector>
 
 namespace cudatidy::device {
 
-using api::MaxThreadsPerBlock;
-using api::WarpSize;
+using models::MaxThreadsPerBlock;
+using models::WarpSize;
 
 /// A size or an index along x, y and z.
 using Triple = std::array<unsigned, 3>;
 
+inline unsigned threadsIn(Triple Shape) {
+  return Shape[0] * Shape[1] * Shape[2];
+}
+
 /// One thread at one place in the code.
 struct Witness {
-  const Stmt *At = nullptr;
+  const ir::Node *At = nullptr;
   /// The calls that lead from the kernel to there, innermost first.
-  std::vector<const Stmt *> Calls;
+  std::vector<const ir::Node *> Calls;
   Triple Thread{};
   /// Empty if it may be any block.
   std::optional<Triple> Block;
@@ -27,7 +33,7 @@ struct Witness {
 
 /// The launch under which a fault showed.
 struct Setting {
-  const FunctionDecl *Function = nullptr;
+  const ir::Function *Function = nullptr;
   /// Null if no launch is visible, or if the fault does not rest on one.
   const Launch *From = nullptr;
   Triple Block{1, 1, 1};
@@ -74,18 +80,34 @@ enum class FaultKind : uint8_t {
   UncheckedAllocation,
 };
 
+/// Whether Fault::Other is where a thread left those that go on to a barrier.
+inline bool isAboutBarrier(FaultKind Kind) {
+  return Kind == FaultKind::DivergentBarrier ||
+         Kind == FaultKind::ExitBeforeBarrier || Kind == FaultKind::HarmfulExit;
+}
+
+inline bool isRace(FaultKind Kind) {
+  return Kind == FaultKind::SharedRace || Kind == FaultKind::GlobalRace;
+}
+
+/// Whether the fault is about which threads come to a place.
+inline bool isAboutPresence(FaultKind Kind) {
+  return isAboutBarrier(Kind) || Kind == FaultKind::AbsentLane ||
+         Kind == FaultKind::AbsentSource;
+}
+
 struct Fault {
   FaultKind Kind;
   Witness Main, Other;
-  const Stmt *Related = nullptr;
+  const ir::Node *Related = nullptr;
   /// The variable or parameter that is accessed, and the part of it, such as
   /// `tile[2][0]`. Either may be missing.
-  const NamedDecl *Object = nullptr;
+  const ir::Entity *Object = nullptr;
   std::string Element;
   int64_t Amount = 0;
   /// For a race: the last barrier before it, and the numbers of its two
   /// accesses in the run. They tell whether two races have one cause.
-  const Stmt *Since = nullptr;
+  const ir::Node *Since = nullptr;
   unsigned Begin = 0, End = 0;
   /// The two threads are in one warp.
   bool IsWithinWarp = false;

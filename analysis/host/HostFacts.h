@@ -3,16 +3,21 @@
 #pragma once
 
 #include "analysis/Launch.h"
-#include "analysis/api/Function.h"
-#include "analysis/host/Site.h"
+#include "analysis/ir/Site.h"
+#include "analysis/models/Function.h"
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/Support/Allocator.h"
 
 namespace cudatidy::host {
+
+using ir::Site;
 
 /// A resource or a buffer, as a message may speak of it.
 struct Subject {
   std::string Name; ///< Empty if it has none.
   StringRef Noun;
-  api::Family Family = api::Family::None;
+  models::Family Family = models::Family::None;
   const Site *Made = nullptr; ///< Null if it came from outside.
 };
 
@@ -32,11 +37,11 @@ struct Leak {
   const Site *Lost;
   Loss How;
   /// The variable that held it, in the function that loses it.
-  const VarDecl *Variable = nullptr;
+  const ir::Variable *Variable = nullptr;
   /// For a member that its owner's clean-up forgets.
-  const FieldDecl *Member = nullptr;
+  const ir::Field *Member = nullptr;
   /// It is made in every round of this loop and only the last is released.
-  const Stmt *Loop = nullptr;
+  const ir::Node *Loop = nullptr;
   const Site *LastReleased = nullptr;
 };
 
@@ -115,13 +120,13 @@ struct SpaceError {
   const Site *Used;
   Fault Is;
   /// The kernel or the library function, if the host does not touch it itself.
-  const FunctionDecl *User = nullptr;
+  const ir::Function *User = nullptr;
   /// Where the kernel touches it, or the argument that is the kind.
-  const Expr *Detail = nullptr;
+  const ir::Node *Detail = nullptr;
   /// For a wrong kind: the side that the subject is on, and the kind that both
   /// pointers call for.
   bool IsOnDevice = false;
-  std::optional<api::CopyKind> RightKind;
+  std::optional<models::CopyKind> RightKind;
 };
 
 struct SizeError {
@@ -129,7 +134,7 @@ struct SizeError {
   Subject What;
   const Site *Used;
   Fault Is;
-  QualType Element;
+  const ir::Type *Element;
   std::optional<int64_t> Needed, Available;
 };
 
@@ -160,7 +165,7 @@ struct BadLaunch {
     TooMuchShared,
   };
   const Site *Launch;
-  const FunctionDecl *Kernel;
+  const ir::Function *Kernel;
   Fault Is;
   int64_t Number = 0, Limit = 0;
   unsigned Axis = 0;
@@ -182,9 +187,9 @@ struct HostFacts {
   std::vector<UncreatedRelease> UncreatedReleases;
   std::vector<WrongRelease> WrongReleases;
   /// The calls that release something rightly, perhaps on another path.
-  llvm::DenseSet<const Stmt *> RightReleases;
+  llvm::DenseSet<const ir::Node *> RightReleases;
   /// A call that no path reaches has no entry.
-  llvm::DenseMap<const Stmt *, StatusFate> Statuses;
+  llvm::MapVector<const ir::Node *, StatusFate> Statuses;
   std::vector<LaunchDebt> Debts;
   std::vector<StaleError> StaleErrors;
   std::vector<SpaceError> SpaceErrors;
@@ -192,12 +197,11 @@ struct HostFacts {
   std::vector<Hazard> Hazards;
   std::vector<BadLaunch> BadLaunches;
   std::vector<UnfilledRead> UnfilledReads;
+  /// Without repeats, in a stable order.
   std::vector<Launch> Launches;
 
   /// Holds the sites.
   llvm::BumpPtrAllocator Arena;
-
-  static HostFacts compute(Analysis &Unit);
 };
 
 } // namespace cudatidy::host

@@ -118,8 +118,8 @@ bool CheckerRun::isType(Fragment Code) {
 
 /// Whether \p Type is the status of another library.
 bool CheckerRun::isForeign(QualType Type) const {
-  return !llvm::is_contained({api::Library::None, Given.Of},
-                             api::statusLibrary(Type));
+  return !llvm::is_contained({models::Library::None, Given.Of},
+                             models::statusLibrary(Type));
 }
 
 SmallVector<const NamedDecl *, 2> CheckerRun::lookUp(Fragment Name) {
@@ -229,7 +229,7 @@ CheckerRun::Value CheckerRun::enter(const FunctionDecl *Callee,
     return Result;
   }
 
-  const api::Function *Row = Given.Api.find(Callee);
+  const models::Function *Row = Given.Api.find(Callee);
   const bool IsUsers = Given.Code.isUserCode(Callee);
   if (Callee->isNoReturn()) {
     // Only the low byte of an exit status reaches the parent process.
@@ -237,7 +237,7 @@ CheckerRun::Value CheckerRun::enter(const FunctionDecl *Callee,
                         Arguments.front().Number.value_or(1) % 256 == 0;
     Out.Ends = IsZero ? End::StopsWithZero : End::Stops;
   } else if (((Given.IsTrusted && IsUsers) ||
-              (Row && Row->Does == api::Effect::Check)) &&
+              (Row && Row->Does == models::Effect::Check)) &&
              llvm::any_of(Arguments, std::mem_fn(&Value::IsStatus))) {
     Out.Ends = Fails ? End::Stops : End::None;
   } else {

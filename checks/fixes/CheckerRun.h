@@ -4,7 +4,7 @@
 
 #pragma once
 
-#include "analysis/api/Table.h"
+#include "analysis/models/Table.h"
 #include "checks/fixes/Build.h"
 #include "checks/fixes/Fragments.h"
 
@@ -40,8 +40,8 @@ public:
   struct Setting {
     const UserCode &Code;
     Preprocessor &PP;
-    const api::Table &Api;
-    api::Library Of;
+    const models::Table &Api;
+    models::Library Of;
     /// A function that cannot be seen, and is given the status, checks it.
     bool IsTrusted;
   };

@@ -1,12 +1,12 @@
 #include "checks/fixes/Checkers.h"
-#include "analysis/host/StatusFaults.h"
-#include "analysis/host/Usage.h"
+#include "analysis/syntax/StatusFaults.h"
+#include "analysis/syntax/Usage.h"
 #include "checks/fixes/Availability.h"
 
 namespace cudatidy {
 
-static bool isWordOf(StringRef Word, api::Library Of) {
-  return llvm::is_contained(llvm::split(api::wordsOf(Of), ' '), Word);
+static bool isWordOf(StringRef Word, models::Library Of) {
+  return llvm::is_contained(llvm::split(models::wordsOf(Of), ' '), Word);
 }
 
 /// The functions at file level that go by \p Name.
@@ -22,7 +22,7 @@ functionsNamed(const IdentifierInfo *Name, const ASTContext &Context) {
 void Checkers::findUses() {
   const ASTContext &Context = Code.context();
   const SourceManager &Sources = Context.getSourceManager();
-  host::Usages How;
+  Usages How;
   for (const FunctionDecl *Function : Code.functions())
     for (const CallExpr *Call : Code.callsIn(Function)) {
       const auto *Inner = dyn_cast_or_null<CallExpr>(
@@ -31,13 +31,13 @@ void Checkers::findUses() {
       const FunctionDecl *Callee = calleeOf(Call);
       if (Inner && Callee && Call->getBeginLoc().isFileID() &&
           Callee->getMinRequiredArguments() <= 1 && Callee->getIdentifier() &&
-          How.of(Call, Function) == host::Usage::Dropped)
-        Uses[{host::libraryOf(Inner), Callee->getName().str()}].push_back(
+          How.of(Call, Function) == Usage::Dropped)
+        Uses[{libraryOf(Inner), Callee->getName().str()}].push_back(
             Call->getBeginLoc());
-      if (host::libraryOf(Call) != api::Library::None &&
-          host::macroAround(Call, Context).isValid() &&
-          How.of(Call, Function) == host::Usage::Used)
-        Uses[{host::libraryOf(Call),
+      if (libraryOf(Call) != models::Library::None &&
+          macroAround(Call, Context).isValid() &&
+          How.of(Call, Function) == Usage::Used)
+        Uses[{libraryOf(Call),
               Lexer::getSourceText(
                   CharSourceRange::getTokenRange(
                       Sources.getExpansionLoc(Call->getRParenLoc())),
@@ -49,7 +49,7 @@ void Checkers::findUses() {
 
 /// Whether a macro tests this status itself, or hands it to a function that
 /// takes one.
-bool Checkers::mentions(const MacroInfo *Macro, api::Library Of) const {
+bool Checkers::mentions(const MacroInfo *Macro, models::Library Of) const {
   bool UsesArgument = false, Tests = false;
   for (const Token &Each : Macro->tokens()) {
     const IdentifierInfo *Word = Each.getIdentifierInfo();
@@ -57,22 +57,23 @@ bool Checkers::mentions(const MacroInfo *Macro, api::Library Of) const {
       continue;
     UsesArgument |= Macro->getParameterNum(Word) == 0;
     // One that asks for the last error takes a message.
-    if (api::LastErrorCall.starts_with(Word->getName().str() + "("))
+    if (models::LastErrorCall.starts_with(Word->getName().str() + "("))
       return false;
-    Tests |= api::wordsOf(Of).ends_with(" " + Word->getName().str());
+    Tests |= models::wordsOf(Of).ends_with(" " + Word->getName().str());
     for (const FunctionDecl *Function : functionsNamed(Word, Code.context()))
-      Tests |= Code.isUserCode(Function) && Function->getNumParams() > 0 &&
-               api::statusLibrary(Function->getParamDecl(0)->getType()) == Of &&
-               Function->getReturnType()->isVoidType();
+      Tests |=
+          Code.isUserCode(Function) && Function->getNumParams() > 0 &&
+          models::statusLibrary(Function->getParamDecl(0)->getType()) == Of &&
+          Function->getReturnType()->isVoidType();
   }
   return UsesArgument && Tests;
 }
 
-std::vector<std::string> Checkers::namedFor(api::Library Of) const {
+std::vector<std::string> Checkers::namedFor(models::Library Of) const {
   std::vector<std::string> Names;
   for (const StringRef Entry : llvm::split(Named, ';')) {
     const auto [Type, Name] = Entry.rsplit('=');
-    if (Name.empty() ? Of == api::Library::Runtime && !Type.trim().empty()
+    if (Name.empty() ? Of == models::Library::Runtime && !Type.trim().empty()
                      : isWordOf(Type.trim(), Of))
       Names.emplace_back(Name.empty() ? Type.trim() : Name.trim());
   }
@@ -80,7 +81,7 @@ std::vector<std::string> Checkers::namedFor(api::Library Of) const {
 }
 
 /// The option's names, then what is used most, then what is only defined.
-std::vector<std::string> Checkers::candidatesFor(api::Library Of) {
+std::vector<std::string> Checkers::candidatesFor(models::Library Of) {
   std::vector<std::string> Names = namedFor(Of);
   if (!std::exchange(HasUses, true))
     findUses();
@@ -133,7 +134,7 @@ bool Checkers::isDeclaredAt(StringRef Name, SourceLocation Loc) const {
 
 /// A file that uses a checker already has all that the checker needs.
 bool Checkers::isKnownAt(const Checker &With, SourceLocation Loc,
-                         api::Library Of) {
+                         models::Library Of) {
   std::vector<SourceLocation> UsedHere = Uses[{Of, With.Name}];
   llvm::erase_if(UsedHere, [&](SourceLocation Use) {
     return Text.fileOf(Use) != Text.fileOf(Loc);
@@ -147,7 +148,7 @@ bool Checkers::isKnownAt(const Checker &With, SourceLocation Loc,
   });
 }
 
-const Checker *Checkers::at(SourceLocation Loc, api::Library Of) {
+const Checker *Checkers::at(SourceLocation Loc, models::Library Of) {
   if (!Candidates.count(Of))
     Candidates[Of] = candidatesFor(Of);
   const Checker *Unproven = nullptr;
@@ -170,7 +171,7 @@ const Checker *Checkers::at(SourceLocation Loc, api::Library Of) {
 }
 
 std::string Checkers::checked(StringRef Call, SourceLocation Loc) {
-  const Checker *Found = at(Loc, api::Library::Runtime);
+  const Checker *Found = at(Loc, models::Library::Runtime);
   return Found ? formatv("{0}({1});", Found->Name, Call).str()
                : (Call + ";").str();
 }

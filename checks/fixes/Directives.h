@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "analysis/UserCode.h"
+#include "analysis/syntax/UserCode.h"
 #include "clang/Lex/DependencyDirectivesScanner.h"
 #include "clang/Lex/Preprocessor.h"
 #include <map>

@@ -95,6 +95,12 @@ bool holdsDirective(CharSourceRange Text, const ASTContext &Context) {
                       [](const Token &Each) { return Each.is(tok::hash); });
 }
 
+std::optional<WrittenStatement> statementAround(const ir::Site *At) {
+  const Stmt *Node = syntaxOf(At->Node);
+  return Node ? statementAround(Node, declarationOf(At->Function))
+              : std::nullopt;
+}
+
 bool mentionsAny(const Stmt *Root, ArrayRef<std::string> Names) {
   bool Found = false;
   walk(Root, [&](const Stmt *Node) {

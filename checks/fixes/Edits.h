@@ -2,7 +2,9 @@
 
 #pragma once
 
-#include "analysis/Program.h"
+#include "analysis/ir/Site.h"
+#include "analysis/lower/Origins.h"
+#include "analysis/syntax/Program.h"
 #include "clang/Basic/Diagnostic.h"
 #include "clang/Lex/Token.h"
 
@@ -19,6 +21,7 @@ struct WrittenStatement {
 /// macro makes it, the use of the macro is the statement.
 std::optional<WrittenStatement> statementAround(const Stmt *Node,
                                                 const FunctionDecl *Within);
+std::optional<WrittenStatement> statementAround(const ir::Site *At);
 
 /// The text of \p Node, if it is all in one stretch of a file, else invalid.
 CharSourceRange textRangeOf(const Stmt *Node, const ASTContext &Context);

@@ -1,5 +1,6 @@
 #include "checks/fixes/LoopRelease.h"
-#include "analysis/api/Table.h"
+#include "analysis/lower/Origins.h"
+#include "analysis/models/Table.h"
 #include "clang/ASTMatchers/ASTMatchFinder.h"
 #include "clang/Lex/Lexer.h"
 
@@ -26,12 +27,13 @@ static bool canLeave(const Stmt *Release, const Stmt *Loop,
   return Can;
 }
 
-SmallVector<FixItHint, 2> moveAfterLoop(const host::Site &Release,
+SmallVector<FixItHint, 2> moveAfterLoop(const ir::Site &Release,
                                         const Stmt *Loop, const Program &Code) {
   const ASTContext &Context = Code.context();
   const SourceManager &Sources = Context.getSourceManager();
-  const auto Statement = statementAround(Release.Node, Release.Function);
-  const auto Around = statementAround(Loop, Release.Function);
+  const auto Statement =
+      statementAround(syntaxOf(Release.Node), declarationOf(Release.Function));
+  const auto Around = statementAround(Loop, declarationOf(Release.Function));
   if (!Statement || !Around || Around->Node != Loop ||
       !llvm::is_contained(Loop->children(), Statement->Block) ||
       (!isa<Expr>(Statement->Node) &&
@@ -39,7 +41,7 @@ SmallVector<FixItHint, 2> moveAfterLoop(const host::Site &Release,
       holdsDirective(CharSourceRange::getCharRange(Statement->Text.getBegin(),
                                                    Around->Text.getEnd()),
                      Context) ||
-      !canLeave(Release.Node, Loop, Sources))
+      !canLeave(syntaxOf(Release.Node), Loop, Sources))
     return {};
   return {removal(*Statement, Sources),
           insertAfter(*Around,
@@ -77,17 +79,18 @@ static bool completesFirstRound(const Stmt *Loop, ASTContext &Context) {
 
 /// Whether nothing but \p Release can release what \p Variable holds, and
 /// nothing uses it after \p Loop: it is only ever given to CUDA and to kernels.
-static bool isSoleOwner(const VarDecl *Variable, const host::Site &Release,
+static bool isSoleOwner(const VarDecl *Variable, const ir::Site &Release,
                         const Stmt *Loop, const Program &Code) {
   ASTContext &Context = Code.context();
-  const CompoundStmt *Block = statementAround(Loop, Release.Function)->Block;
+  const CompoundStmt *Block =
+      statementAround(Loop, declarationOf(Release.Function))->Block;
   if (match(compoundStmt(has(declStmt(has(varDecl(equalsNode(Variable)))))),
             *Block, Context)
           .empty() ||
       !Variable->hasLocalStorage() ||
-      isNamedInHiddenCode(Variable, Release.Function))
+      isNamedInHiddenCode(Variable, declarationOf(Release.Function)))
     return false;
-  const api::Table Api;
+  const models::Table Api;
   const auto Name = declRefExpr(to(equalsNode(Variable))).bind("name");
   llvm::DenseSet<const Stmt *> Harmless;
   bool IsMade = false;
@@ -102,10 +105,10 @@ static bool isSoleOwner(const VarDecl *Variable, const host::Site &Release,
                      .bind("call")),
              *Statement, Context)) {
       const auto *Call = Found.getNodeAs<CallExpr>("call");
-      const api::Function *Row = Api.find(calleeOf(Call));
-      IsMade |= Row && Row->Does == api::Effect::Acquire;
-      if (Call == Release.Node || isa<CUDAKernelCallExpr>(Call) ||
-          (Row && Row->Does != api::Effect::Release))
+      const models::Function *Row = Api.find(calleeOf(Call));
+      IsMade |= Row && Row->Does == models::Effect::Acquire;
+      if (Call == syntaxOf(Release.Node) || isa<CUDAKernelCallExpr>(Call) ||
+          (Row && Row->Does != models::Effect::Release))
         Harmless.insert(Found.getNodeAs<Stmt>("name"));
     }
     if (Statement == Loop)
@@ -118,9 +121,9 @@ static bool isSoleOwner(const VarDecl *Variable, const host::Site &Release,
                       });
 }
 
-bool isSafeAfterLoop(const host::Site &Release, const Stmt *Loop,
+bool isSafeAfterLoop(const ir::Site &Release, const Stmt *Loop,
                      const Program &Code) {
-  const auto *Call = dyn_cast<CallExpr>(Release.Node);
+  const auto *Call = dyn_cast<CallExpr>(syntaxOf(Release.Node));
   const auto *Name =
       Call && Call->getNumArgs() == 1
           ? dyn_cast<DeclRefExpr>(Call->getArg(0)->IgnoreParenCasts())

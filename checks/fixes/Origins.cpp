@@ -1,5 +1,5 @@
 #include "checks/fixes/Origins.h"
-#include "analysis/api/Table.h"
+#include "analysis/models/Table.h"
 #include "checks/fixes/Edits.h"
 #include "clang/ASTMatchers/ASTMatchFinder.h"
 
@@ -19,7 +19,7 @@ static bool isWrittenAs(SourceLocation Loc, StringRef Word,
 bool isCalledByName(const CallExpr *Call, const ASTContext &Context) {
   const FunctionDecl *Callee = calleeOf(Call);
   return Callee && isWrittenAs(Call->getCallee()->getEndLoc(),
-                               api::plainName(Callee), Context);
+                               models::plainName(Callee), Context);
 }
 
 /// The expressions that give \p Variable a value other than null, or may.
@@ -62,7 +62,7 @@ bool hasFixedOrigin(const Expr *E, const FunctionDecl *Within,
   llvm::DenseSet<const VarDecl *> Seen;
   auto IsFixed = [&](const VarDecl *Variable) {
     if (!Variable->getType().getNonReferenceType()->isPointerType() ||
-        api::isStream(Variable->getType()))
+        models::isStream(Variable->getType()))
       return !Variable->getType()->isRecordType() ||
              !Within->isTemplateInstantiation();
     if (!Seen.insert(Variable).second)
@@ -85,7 +85,7 @@ bool hasFixedOrigin(const Expr *E, const FunctionDecl *Within,
         return Is = false;
       // A size has no bearing on the kind of memory.
       if (Part->getType()->isIntegerType() &&
-          api::statusLibrary(Part) == api::Library::None)
+          models::statusLibrary(Part) == models::Library::None)
         return false;
       if (const auto *New = dyn_cast<CXXNewExpr>(Part)) {
         // `new T` makes an array if T is one, with a size that nobody wrote.

@@ -6,7 +6,7 @@
 
 #pragma once
 
-#include "analysis/Program.h"
+#include "analysis/syntax/Program.h"
 
 namespace cudatidy {
 

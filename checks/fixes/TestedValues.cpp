@@ -1,5 +1,5 @@
 #include "checks/fixes/TestedValues.h"
-#include "analysis/api/Table.h"
+#include "analysis/models/Table.h"
 
 namespace cudatidy {
 
@@ -32,7 +32,7 @@ static Cells cellsOf(const Expr *E, int Depth, const Program &Code,
       // A library's function may hand on its arguments, as `std::min` does.
       if (const FunctionDecl *Callee = Code.definitionOf(calleeOf(Call)))
         Found.emplace_back(Callee->getCanonicalDecl(), Level);
-      else if (api::statusLibrary(Call) == api::Library::None)
+      else if (models::statusLibrary(Call) == models::Library::None)
         for (const Stmt *Child : Call->children())
           Pending.emplace_back(Child, Level);
     } else {
@@ -47,8 +47,7 @@ namespace {
 
 class Flows {
 public:
-  explicit Flows(Analysis &Unit)
-      : Code(Unit.program()), Api(Unit.userFunctions()) {}
+  explicit Flows(Analysis &Unit) : Code(Unit.program()), Api(Unit.api()) {}
 
   void scan(const FunctionDecl *Function) {
     const bool IsOpen =
@@ -89,8 +88,8 @@ private:
     if (First && !If->getElse())
       walk(First, [&](const Stmt *Node) {
         const auto *Call = dyn_cast<CallExpr>(Node);
-        const api::Function *Row = Call ? Api.find(calleeOf(Call)) : nullptr;
-        if (Row && Row->Does == api::Effect::Release && Call->getNumArgs())
+        const models::Function *Row = Call ? Api.find(calleeOf(Call)) : nullptr;
+        if (Row && Row->Does == models::Effect::Release && Call->getNumArgs())
           Releases |=
               cellsOf(Call->getArg(0), 0, Code) == variablesIn(If->getCond());
         return !Releases;
@@ -176,7 +175,7 @@ private:
   }
 
   const Program &Code;
-  const api::Table Api;
+  const models::Table &Api;
   /// The cells whose values reach each cell.
   llvm::DenseMap<Cell, Cells> Sources;
   SmallVector<Cell> Pending;

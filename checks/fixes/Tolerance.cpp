@@ -1,12 +1,11 @@
 #include "checks/fixes/Tolerance.h"
-#include "analysis/host/StatusFaults.h"
+#include "analysis/syntax/StatusFaults.h"
 #include "checks/fixes/Edits.h"
 #include "checks/fixes/TestedValues.h"
 
 namespace cudatidy {
 
-using api::Effect;
-using host::Usage;
+using models::Effect;
 
 /// Whether \p Root may end the program, by itself or in a function of the
 /// user's.
@@ -54,7 +53,10 @@ static bool isFatal(const Stmt *Read, const FunctionDecl *Within,
 void Tolerance::index() {
   if (std::exchange(IsIndexed, true))
     return;
-  const auto &Statuses = Unit.get<host::HostFacts>().Statuses;
+  llvm::DenseSet<const Stmt *> ReadsAfterLaunch;
+  for (const auto &[Call, Fate] : Unit.hostFacts().Statuses)
+    if (Fate.Launch)
+      ReadsAfterLaunch.insert(syntaxOf(Call));
   unsigned Position = 0;
   for (const FunctionDecl *Function : Code.functions()) {
     walk(Function, [&](const Stmt *Outer) {
@@ -74,18 +76,18 @@ void Tolerance::index() {
         for (const FunctionDecl *Callee : Code.usedIn(Node))
           Callers[Callee].emplace_back(Node, Function);
       const auto *Call = dyn_cast<CallExpr>(Node);
-      const api::Function *Row = Call ? Api.find(calleeOf(Call)) : nullptr;
-      if (!Row || Row->Status != api::Library::Runtime)
+      const models::Function *Row = Call ? Api.find(calleeOf(Call)) : nullptr;
+      if (!Row || Row->Status != models::Library::Runtime)
         return true;
       const Usage How = Uses.of(Call, Function);
       if (Row->Does != Effect::TakeLastError &&
           Row->Does != Effect::PeekLastError) {
         if (How != Usage::Used && Row->Does != Effect::Query)
           Ignored.emplace_back(Call, Function);
-      } else if (How == Usage::Used
-                     ? !isFatal(Call, Function, Code)
-                     // After a launch, a bare one is a slip.
-                     : How == Usage::Voided || !Statuses.lookup(Call).Launch) {
+      } else if (How == Usage::Used ? !isFatal(Call, Function, Code)
+                                    // After a launch, a bare one is a slip.
+                                    : How == Usage::Voided ||
+                                          !ReadsAfterLaunch.contains(Call)) {
         MildReads.emplace_back(Call, Function);
       }
       return true;
@@ -119,21 +121,23 @@ bool Tolerance::mayPrecede(Point First, Point Second) {
 
 /// A release that another check reports fails today, perhaps to no harm.
 bool Tolerance::isKnownToFail(const CallExpr *Call) {
-  const host::HostFacts &Facts = Unit.get<host::HostFacts>();
-  return llvm::any_of(
-             Facts.WrongReleases,
-             [&](const auto &Each) { return Each.Released->Node == Call; }) ||
-         llvm::any_of(
-             Facts.UncreatedReleases,
-             [&](const auto &Each) { return Each.Released->Node == Call; }) ||
+  const host::HostFacts &Facts = Unit.hostFacts();
+  return llvm::any_of(Facts.WrongReleases,
+                      [&](const auto &Each) {
+                        return syntaxOf(Each.Released->Node) == Call;
+                      }) ||
+         llvm::any_of(Facts.UncreatedReleases,
+                      [&](const auto &Each) {
+                        return syntaxOf(Each.Released->Node) == Call;
+                      }) ||
          llvm::any_of(Facts.UsesAfterRelease, [&](const auto &Each) {
-           return Each.Used->Node == Call;
+           return syntaxOf(Each.Used->Node) == Call;
          });
 }
 
 bool Tolerance::hasTestedOutput(const CallExpr *Call) {
   const FunctionDecl *Callee = calleeOf(Call);
-  const api::Function *Row = Api.find(Callee);
+  const models::Function *Row = Api.find(Callee);
   // What these write is the data of the computation, which nothing replaces.
   if (!Callee || (Row && llvm::is_contained({Effect::Copy, Effect::Fill,
                                              Effect::Compute, Effect::Launch},
@@ -153,19 +157,20 @@ bool Tolerance::hasTestedOutput(const CallExpr *Call) {
 bool Tolerance::toleratesFailure(const CallExpr *Call,
                                  const FunctionDecl *Within) {
   index();
-  if (const api::Function *Row = Api.find(calleeOf(Call));
+  if (const models::Function *Row = Api.find(calleeOf(Call));
       Row && (Row->Does == Effect::TakeLastError ||
               Row->Does == Effect::PeekLastError)) {
-    const host::HostFacts &Facts = Unit.get<host::HostFacts>();
+    const host::HostFacts &Facts = Unit.hostFacts();
     return followsToleratedFailure(Call, Within) ||
            llvm::any_of(Facts.Debts, [&](const host::LaunchDebt &Debt) {
              return Debt.AfterFailure &&
-                    mayPrecede({Debt.Launch->Node, Debt.Launch->Function},
+                    mayPrecede({syntaxOf(Debt.Launch->Node),
+                                declarationOf(Debt.Launch->Function)},
                                {Call, Within});
            });
   }
   return isKnownToFail(Call) || hasTestedOutput(Call) ||
-         (host::libraryOf(Call) == api::Library::Runtime &&
+         (libraryOf(Call) == models::Library::Runtime &&
           llvm::any_of(MildReads, [&](Point Read) {
             return mayPrecede({Call, Within}, Read);
           }));

@@ -7,9 +7,9 @@
 #pragma once
 
 #include "analysis/Analysis.h"
-#include "analysis/api/Table.h"
 #include "analysis/host/HostFacts.h"
-#include "analysis/host/Usage.h"
+#include "analysis/models/Table.h"
+#include "analysis/syntax/Usage.h"
 #include <map>
 
 namespace cudatidy {
@@ -17,7 +17,7 @@ namespace cudatidy {
 class Tolerance {
 public:
   explicit Tolerance(Analysis &Unit)
-      : Unit(Unit), Code(Unit.program()), Api(Unit.userFunctions()) {}
+      : Unit(Unit), Code(Unit.program()), Api(Unit.api()) {}
 
   /// Whether the program may go on rightly after \p Call has failed.
   bool toleratesFailure(const CallExpr *Call, const FunctionDecl *Within);
@@ -40,8 +40,8 @@ private:
 
   Analysis &Unit;
   const Program &Code;
-  const api::Table Api;
-  host::Usages Uses;
+  const models::Table &Api;
+  Usages Uses;
   bool IsIndexed = false;
   /// The reads of the last error after which the program goes on.
   std::vector<Point> MildReads;

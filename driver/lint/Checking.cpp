@@ -1,9 +1,11 @@
 // Drives the checks, and turns clang-tidy's errors into findings.
 
 #include "driver/lint/Checking.h"
+#include "checks/CudaCheck.h"
 #include "checks/Registry.h"
 #include "clang-tidy/ClangTidyCheck.h"
 #include "clang-tidy/ClangTidyModule.h"
+#include "driver/lint/Dumping.h"
 #include "driver/lint/Locations.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "llvm/Support/TimeProfiler.h"
@@ -74,6 +76,26 @@ static Finding findingOf(const ClangTidyError &Error, SourceManager &Sources,
   return Out;
 }
 
+static void listJudged(const Coverage &Seen, SourceManager &Sources,
+                       Result &Out) {
+  for (const Coverage::Judgement &Each : Seen.judgements()) {
+    const Location At = locationOf(Each.Judged->Loc, Sources);
+    Judged Made{At.File, At.Line,
+                declarationOf(Each.Judged)->getQualifiedNameAsString(),
+                Each.On == Coverage::Side::Device, Each.IsGivenUp};
+    for (const Coverage::Record &Missed : Each.Records) {
+      if (Missed.Is != Shortfall::Gap)
+        continue;
+      const Location Where =
+          Missed.Loc.isValid() ? locationOf(Missed.Loc, Sources) : At;
+      Made.Gaps.push_back({Where.File, Where.Line, Missed.Reason.str()});
+    }
+    if (Each.IsGivenUp)
+      Out.GivenUpOn.push_back({At, Made.Function});
+    Out.Functions.push_back(std::move(Made));
+  }
+}
+
 std::shared_ptr<Analysis> Checking::run(ASTContext &AST, Result &Out) {
   const llvm::TimeTraceScope Timed("Checks");
   // Each check matches only the translation unit, so nothing needs traversing.
@@ -85,11 +107,12 @@ std::shared_ptr<Analysis> Checking::run(ASTContext &AST, Result &Out) {
   for (const auto &Check : Checks)
     Check->onEndOfTranslationUnit();
 
+  if (isDumping() && !Checks.empty())
+    dump(AST, static_cast<const CudaCheck &>(*Checks.front()).userFunctions());
+
   SourceManager &Sources = AST.getSourceManager();
   if (Shared)
-    for (const FunctionDecl *Function : Shared->givenUp())
-      Out.GivenUpOn.push_back({locationOf(Function->getLocation(), Sources),
-                               Function->getQualifiedNameAsString()});
+    listJudged(Shared->coverage(), Sources, Out);
   Collector.EndSourceFile();
   const std::string Unit =
       locationOf(Sources.getLocForStartOfFile(Sources.getMainFileID()), Sources)

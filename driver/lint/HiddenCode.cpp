@@ -1,7 +1,7 @@
 // Lists the code in false conditions, and asks which targets would show it.
 
 #include "driver/lint/HiddenCode.h"
-#include "analysis/api/Table.h"
+#include "analysis/models/Table.h"
 #include "driver/lint/Locations.h"
 #include "driver/nvcc/Architectures.h"
 #include "driver/nvcc/RawTokens.h"
@@ -45,7 +45,7 @@ private:
 
   ASTContext &Context;
   const SourceManager &Sources;
-  const api::Table Api;
+  const models::Table Api;
   std::map<Spot, Body> Bodies; ///< Outermost ones, by beginning.
 };
 
@@ -95,10 +95,10 @@ void Sides::add(const FunctionDecl *Function, bool IsReached) {
 bool Sides::usesApi(Tokens Code) const {
   auto Matters = [&](const NamedDecl *Named) {
     const FunctionDecl *Function = Named->getAsFunction();
-    const api::Function *Row = Api.find(Function);
-    return (Row && Row->Resource != api::Family::None) ||
-           (Function && api::statusLibrary(Function->getReturnType()) !=
-                            api::Library::None);
+    const models::Function *Row = Api.find(Function);
+    return (Row && Row->Resource != models::Family::None) ||
+           (Function && models::statusLibrary(Function->getReturnType()) !=
+                            models::Library::None);
   };
   return llvm::any_of(Code, [&](const nvcc::RawToken &Token) {
     return llvm::is_contained<StringRef>({"new", "delete", "<<<"},

@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "analysis/Program.h"
+#include "analysis/syntax/Program.h"
 #include "driver/lint/PreprocessorLog.h"
 
 namespace cudatidy::lint {

@@ -2,7 +2,7 @@
 // leaves it alone.
 
 #include "driver/lint/LateKernels.h"
-#include "analysis/Instances.h"
+#include "analysis/syntax/Instances.h"
 #include "clang/Sema/Sema.h"
 #include "llvm/Support/SaveAndRestore.h"
 

@@ -15,6 +15,7 @@ void Result::append(const Result &Other) {
   llvm::append_range(Failures, Other.Failures);
   llvm::append_range(GivenUpOn, Other.GivenUpOn);
   llvm::append_range(Sources, Other.Sources);
+  llvm::append_range(Functions, Other.Functions);
 }
 
 /// A file counts as shown if any parse showed it.
@@ -26,6 +27,7 @@ static void join(Source &Kept, const Source &Other) {
 }
 
 void Result::normalize() {
+  unite(Functions);
   keepOneOfEach(Findings, [](const Finding &F) {
     return std::tie(F.Warning.At.File, F.Warning.At.Offset, F.Check);
   });

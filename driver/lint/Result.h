@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "driver/lint/Judged.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringRef.h"
 #include <map>
@@ -78,6 +79,7 @@ struct Result {
   std::vector<Failure> Failures;
   std::vector<GivenUp> GivenUpOn;
   std::vector<Source> Sources;
+  std::vector<Judged> Functions;
   /// Set by FollowUps, and so neither cached nor appended: the guesses that led
   /// to an error, each with that, and those that worked, each with its flags.
   std::vector<Guess> FailedAttempts, SwitchedOn;

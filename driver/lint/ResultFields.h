@@ -27,8 +27,14 @@ template <typename Archive> void fields(Archive &Pass, GivenUp &G) {
 template <typename Archive> void fields(Archive &Pass, Source &S) {
   Pass(S.File, S.Hash, S.IsFiltered, S.Guard, S.Ways);
 }
+template <typename Archive> void fields(Archive &Pass, Gap &G) {
+  Pass(G.File, G.Line, G.Reason);
+}
+template <typename Archive> void fields(Archive &Pass, Judged &J) {
+  Pass(J.File, J.Line, J.Function, J.IsKernel, J.IsGivenUp, J.Gaps);
+}
 template <typename Archive> void fields(Archive &Pass, Result &R) {
-  Pass(R.Findings, R.Failures, R.GivenUpOn, R.Sources);
+  Pass(R.Findings, R.Failures, R.GivenUpOn, R.Sources, R.Functions);
 }
 
 } // namespace cudatidy::lint

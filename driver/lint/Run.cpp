@@ -4,6 +4,7 @@
 #include "driver/cache/Bytes.h"
 #include "driver/lint/Analyse.h"
 #include "driver/lint/Configuration.h"
+#include "driver/lint/Dumping.h"
 #include "driver/lint/FollowUps.h"
 #include "driver/lint/ResultFields.h"
 #include "driver/lint/Workers.h"
@@ -106,7 +107,7 @@ void Runner::end(const Task &Ended, Result Found) {
 void Runner::start(const Task &Next) {
   if (auto Known =
           cache::fromBytes<Outcome>(Cache.read(keyOf(Next)).value_or(""));
-      Known && Now.holds(Known->Inputs))
+      Known && !isDumping() && Now.holds(Known->Inputs))
     return end(Next, std::move(Known->Found));
   // Precompiling pays only if another file or a later run can use the headers.
   work(Next, {SkipBodies, Precompile && (Cache.isLasting() || Count > 1),

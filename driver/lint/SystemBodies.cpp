@@ -1,7 +1,7 @@
 // Decides which bodies to skip, and notices when that hid the user's code.
 
 #include "driver/lint/SystemBodies.h"
-#include "analysis/Syntax.h"
+#include "analysis/syntax/Syntax.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/ExprCXX.h"

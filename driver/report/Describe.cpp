@@ -104,6 +104,12 @@ void describe(StringRef Unit, const lint::Result &Found, Workspace &Files,
         {Make.Unit, Make.spanOf(Each.At), Each.Cause, Each.Advice});
   for (const lint::GivenUp &Each : Found.GivenUpOn)
     Out.GivenUpOn.push_back({Make.spanOf(Each.At), Each.Function});
+  for (lint::Judged Each : Found.Functions) {
+    Each.File = Files.nameOf(Each.File);
+    for (lint::Gap &Missed : Each.Gaps)
+      Missed.File = Files.nameOf(Missed.File);
+    Out.Functions.push_back(std::move(Each));
+  }
 }
 
 } // namespace cudatidy::report

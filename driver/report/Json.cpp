@@ -65,6 +65,22 @@ template <typename Archive> static void members(Archive &Pass, Omission &O) {
   Pass("isError", O.IsError);
 }
 
+template <typename Archive> static void members(Archive &Pass, lint::Gap &G) {
+  Pass("file", G.File);
+  Pass("line", G.Line);
+  Pass("reason", G.Reason);
+}
+
+template <typename Archive>
+static void members(Archive &Pass, lint::Judged &J) {
+  Pass("function", J.Function);
+  Pass("file", J.File);
+  Pass("line", J.Line);
+  Pass("isKernel", J.IsKernel);
+  Pass("isGivenUp", J.IsGivenUp);
+  Pass("gaps", J.Gaps);
+}
+
 template <typename Archive> static void members(Archive &Pass, Report &R) {
   Pass("shard", R.Part.Index);
   Pass("shards", R.Part.Count);
@@ -79,6 +95,8 @@ template <typename Archive> static void members(Archive &Pass, Report &R) {
   Pass("leftOut", R.LeftOut);
   Pass("coveredFiles", R.Covered);
   Pass("mayBeEmpty", R.MayBeEmpty);
+  if (Pass.has("judged", !R.Functions.empty()))
+    Pass("judged", R.Functions);
 }
 
 /// JSON cannot hold text that is not UTF-8. Such text is written as well as it

@@ -29,6 +29,7 @@ static void join(Finding &Kept, const Finding &Other) {
 }
 
 void Report::normalize() {
+  lint::unite(Functions);
   lint::keepOneOfEach(
       Findings,
       [](const Finding &F) {
@@ -97,6 +98,7 @@ Expected<Report> merge(ArrayRef<Report> Parts) {
     append_range(All.Failures, Each.Failures);
     append_range(All.GivenUpOn, Each.GivenUpOn);
     append_range(All.LeftOut, Each.LeftOut);
+    append_range(All.Functions, Each.Functions);
     for (const auto Names : {&Report::Units, &Report::Covered,
                              &Report::KnownFindings, &Report::KnownFailures})
       (All.*Names).insert((Each.*Names).begin(), (Each.*Names).end());

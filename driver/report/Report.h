@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include "driver/lint/Judged.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 #include <map>
@@ -93,6 +94,7 @@ struct Report {
   std::vector<Failure> Failures;
   std::vector<GivenUp> GivenUpOn;
   std::vector<Omission> LeftOut;
+  std::vector<lint::Judged> Functions;
   /// The files whose code was checked, headers included.
   std::set<std::string> Covered;
   /// The files that were turned on by a guess, by its flags. Only the summary

@@ -185,6 +185,13 @@ static Object invocation(const Report &All) {
                 {"toolExecutionNotifications", std::move(Notifications)}};
 }
 
+static Object extents(const Report &All, bool OfKernels) {
+  const lint::Extents Count = lint::extentsOf(All.Functions, OfKernels);
+  return Object{{"inFull", Count.InFull},
+                {"inPart", Count.InPart},
+                {"notAtAll", Count.NotAtAll}};
+}
+
 void printSarif(const Report &All, raw_ostream &Out) {
   Object Driver{{"name", "cuda-tidy"},
                 {"version", CUDA_TIDY_VERSION},
@@ -195,6 +202,9 @@ void printSarif(const Report &All, raw_ostream &Out) {
     Json.attribute("tool", Object{{"driver", std::move(Driver)}});
     Json.attribute("columnKind", "utf16CodeUnits");
     Json.attribute("invocations", Array{invocation(All)});
+    Json.attribute("properties",
+                   Object{{"judgedKernels", extents(All, true)},
+                          {"judgedHostFunctions", extents(All, false)}});
     Json.attributeArray("results", [&] {
       for (const Finding &Each : All.Findings)
         Json.value(result(Each));

@@ -67,6 +67,17 @@ static void printCounts(const Report &All, raw_ostream &Out) {
   }
 }
 
+static void printGaps(const Report &All, const Workspace &Files,
+                      raw_ostream &Out) {
+  StringRef Heading = "Not followed:\n";
+  for (const lint::Judged &Each : All.Functions)
+    for (const lint::Gap &Missed : Each.Gaps)
+      Out << std::exchange(Heading, "") << "  - "
+          << printable(Files.shown(Missed.File)) << ':' << Missed.Line
+          << ": in " << printable(Each.Function) << ", "
+          << printable(Missed.Reason) << '\n';
+}
+
 void printStatistics(const Report &All, const Workspace &Files,
                      raw_ostream &Out) {
   auto Place = [&](const Span &At) {
@@ -89,6 +100,7 @@ void printStatistics(const Report &All, const Workspace &Files,
     Out << "Given up on, as too long to follow:\n";
   for (const GivenUp &Each : All.GivenUpOn)
     Item(Place(Each.At), Each.Function);
+  printGaps(All, Files, Out);
   if (!All.LeftOut.empty())
     Out << "Left out:\n";
   for (const Omission &Each : All.LeftOut)
@@ -107,6 +119,14 @@ void tellOmissions(const Report &All, const Workspace &Files) {
               " more, which --statistics lists";
     tell(Why.first ? "error" : "note", "left out " + List + ": " + Why.second);
   }
+}
+
+static void printExtents(const Report &All, bool OfKernels, raw_ostream &Out) {
+  const lint::Extents Count = lint::extentsOf(All.Functions, OfKernels);
+  if (Count.InFull + Count.InPart + Count.NotAtAll)
+    Out << (OfKernels ? "Kernels" : "Host functions")
+        << " judged: " << Count.InFull << " in full, " << Count.InPart
+        << " in part, " << Count.NotAtAll << " not at all.\n";
 }
 
 void printSummary(const Report &All, raw_ostream &Out) {
@@ -139,6 +159,8 @@ void printSummary(const Report &All, raw_ostream &Out) {
   if (!All.GivenUpOn.empty())
     Out << "Gave up on " << counted(All.GivenUpOn.size(), "function")
         << ", which --statistics lists.\n";
+  printExtents(All, /*OfKernels=*/true, Out);
+  printExtents(All, /*OfKernels=*/false, Out);
 }
 
 } // namespace cudatidy::report

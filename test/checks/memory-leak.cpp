@@ -1,4 +1,4 @@
-// RUN: %check %s cuda-memory-leak --option 'CudaAllocators=pool::take;reserve' --option CudaReleasers=pool::give --option CudaCheckers=insist
+// RUN: %check %s cuda-memory-leak --option 'CudaAllocators=pool::take;reserve;fill' --option CudaReleasers=pool::give --option CudaCheckers=insist
 
 #include "Inputs/host.h"
 
@@ -138,6 +138,29 @@ void usersAllocators() {
   reserve(8, &lost);
   // CHECK: :[[@LINE-1]]:{{.*}} warning: 'lost' is not freed
   pool::give(kept);
+}
+
+struct Lease {
+  size_t bytes;
+  void *block;
+};
+int fill(Lease *lease, size_t bytes);
+void allocatorFillsAStruct() {
+  Lease returned, lost;
+  fill(&returned, 8);
+  fill(&lost, 8);
+  // CHECK: :[[@LINE-1]]:{{.*}} warning: {{.*}} is not freed
+  pool::give(returned.block);
+}
+
+struct Mirror {
+  void *host, *device;
+};
+int fill(Mirror *mirror, size_t bytes);
+void eitherFieldMayHoldIt() {
+  Mirror mirror;
+  fill(&mirror, 8);
+  pool::give(mirror.device);
 }
 
 void consume(float *p);

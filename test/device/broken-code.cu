@@ -1,5 +1,5 @@
 // A function with an error may have lost a barrier, but a branch is a branch.
-// RUN: %check %s cuda-divergent-barrier,cuda-shared-race,cuda-uninitialized-memory --broken
+// RUN: %check %s cuda-divergent-barrier,cuda-shared-race,cuda-global-race,cuda-uninitialized-memory --broken
 
 __global__ void halfTyped(int *out) {
   __shared__ int tile[1024];
@@ -19,3 +19,10 @@ __global__ void whole(int *out) {
   tile[threadIdx.x] = 1;
   out[threadIdx.x] = tile[0]; // CHECK: :[[@LINE]]:22: warning: 'tile[0]' is read here
 }
+
+// Clang refuses this array and drops its attribute, though nvcc takes it.
+__global__ void lostItsSpace(int *out) {
+  extern __shared__ int sized[32];
+  sized[threadIdx.x] = blockIdx.x;
+}
+void launch(int *out) { lostItsSpace<<<4, 32>>>(out); }

@@ -8,8 +8,7 @@ import re
 from dataclasses import dataclass, field
 from functools import cache
 
-THREADS, BLOCKS, SHARED, GLOBAL = 64, 2, 128, 192
-SIZES = {"tile": SHARED, "out": GLOBAL}
+THREADS, SHARED = 64, 128
 
 
 @dataclass(eq=False)
@@ -58,6 +57,17 @@ def generate(rng):
     """A kernel's body. Most begin by filling the shared array, so that not every read is of unwritten memory."""
     fill = [Statement("write", ("tile", "t")), Statement("write", ("tile", "t + 64")), Statement("barrier")]
     return (fill if rng.random() < 0.8 else []) + statements(rng, rng.randint(2, 5))
+
+
+def guard_output(rng, block):
+    """Puts most accesses to `out` under a test of the length, as a kernel for any length has them."""
+    result = []
+    for s in block:
+        s.body = guard_output(rng, s.body)
+        if s.text[:1] == ("out",) and rng.random() < 0.7:
+            s = Statement("if", (rng.choice(["i < n", f"({s.text[1]}) < n", f"({s.text[1]}) < n", "i <= n"]),), [s])
+        result.append(s)
+    return result
 
 
 PRELUDE = """\

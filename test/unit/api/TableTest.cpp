@@ -1,14 +1,14 @@
 // Holds the API table against the declarations in a file:
 //   api-table-test FILE [COMPILER FLAGS]
 
-#include "analysis/api/Table.h"
-#include "analysis/api/Rows.h"
+#include "analysis/models/Table.h"
+#include "analysis/models/Rows.h"
 #include "clang/Frontend/ASTUnit.h"
 #include "clang/Tooling/Tooling.h"
 #include "llvm/Support/Regex.h"
 
 using namespace clang;
-using namespace cudatidy::api;
+using namespace cudatidy::models;
 
 namespace {
 
@@ -48,6 +48,7 @@ bool fits(Role Which, QualType Type) {
     return Type->isEnumeralType();
   case Role::Kernel:
   case Role::FirstArgument:
+  case Role::Kept:
   case Role::Data:
     return isAddress(Type);
   default:

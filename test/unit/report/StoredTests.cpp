@@ -38,6 +38,12 @@ static Report randomReport(Dice &Roll) {
     Out.Failures.push_back({Text(), Place(), Text(), Text()});
     Out.GivenUpOn.push_back({Place(), Text()});
     Out.LeftOut.push_back({Text(), Text(), Roll.below(2) == 0});
+    Out.Functions.push_back({Text(),
+                             Roll.below(9),
+                             Text(),
+                             Roll.below(2) == 0,
+                             Roll.below(2) == 0,
+                             {{Text(), Roll.below(9), Text()}}});
     Out.Covered.insert(Text());
     Out.Units.insert(Text());
     Out.KnownFailures.insert(Text());

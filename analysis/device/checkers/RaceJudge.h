@@ -1,0 +1,59 @@
+// Decides whether two accesses to one address are a race, and describes it.
+
+#pragma once
+
+#include "analysis/device/checkers/Checkers.h"
+#include "llvm/ADT/DenseSet.h"
+
+namespace cudatidy::device {
+
+/// One thread's part in an access.
+struct ThreadAccess {
+  unsigned Index; ///< Into Trace::Accesses.
+  unsigned Thread;
+};
+
+class RaceJudge {
+public:
+  explicit RaceJudge(Inspection &Run);
+
+  /// How many barriers surely held the whole block before \p Made.
+  unsigned phaseOf(const Access &Made) const { return Phases[Made.Syncs]; }
+
+  /// Names all the accesses to the region that is searched next.
+  void beginRegion(ArrayRef<unsigned> Indexes);
+  /// Names those of them from which the next pairs are taken.
+  void beginSpan(ArrayRef<unsigned> Indexes, bool BetweenBlocks) {
+    Span = Indexes;
+    IsBetweenBlocks = BetweenBlocks;
+  }
+
+  /// Returns whether the two, in program order, race. If so it adds the fault.
+  bool consider(ThreadAccess First, ThreadAccess Second);
+
+private:
+  bool conflicts(ThreadAccess First, ThreadAccess Second) const;
+  Guard unordered(ThreadAccess First, ThreadAccess Second);
+  bool mayBeExclusive(ThreadAccess First, ThreadAccess Second);
+  bool storesOwnValue(ThreadAccess Writer, ThreadAccess Reader) const;
+  bool mayFollowFrom(Guard Skipped, Guard Running);
+  bool isVetoed(ThreadAccess First, ThreadAccess Second, Guard Unordered,
+                Guard Running);
+  void report(ThreadAccess First, ThreadAccess Second);
+
+  const Trace &Log;
+  Logic &Facts;
+  Inspection &Run;
+  /// The phase for each count of synchronizations.
+  std::vector<unsigned> Phases{0};
+  unsigned WidestTile = 1;
+  ArrayRef<unsigned> Span;
+  bool IsBetweenBlocks = false;
+  /// The atomics that come straight after a plain read of their region.
+  llvm::DenseSet<const ir::Node *> Previewed;
+  /// How often each pair of places was looked at closely.
+  llvm::DenseMap<std::pair<const ir::Node *, const ir::Node *>, unsigned> Tries;
+  llvm::DenseMap<std::pair<unsigned, unsigned>, Guard> Unsynchronized;
+};
+
+} // namespace cudatidy::device

@@ -1,0 +1,205 @@
+#include "analysis/device/engine/Builtins.h"
+#include "llvm/ADT/SmallVectorExtras.h"
+
+namespace cudatidy::device {
+
+using models::DeviceOp;
+
+Value Builtins::call(const CallSite &Call) {
+  const models::DeviceBuiltin &Does = Call.Callee->description().OnDevice;
+  if (std::optional<Value> Made = Group.call(Does, Call))
+    return std::move(*Made);
+  if (models::isWarpOperation(Does.Op) && !Call.Arguments.empty())
+    return Warp.callWithMask(Does.Op, Call);
+  if (std::optional<Value> Made = callOnNumbers(Does.Op, Call))
+    return Call.give(*Made);
+  if (std::optional<Value> Made = callOnMemory(Does.Op, Call))
+    return std::move(*Made);
+  switch (Does.Op) {
+  case DeviceOp::BlockBarrier:
+    Order.blockBarrier(Call.At);
+    return Value::symbol(R.freshSymbol());
+  case DeviceOp::BlockCollective:
+    return Collective.callOnBlock(Does.Steps, Call);
+  case DeviceOp::MatrixLoad:
+  case DeviceOp::MatrixStore:
+    return Collective.callOnMatrix(Does.Op, Call);
+  case DeviceOp::MakeVector:
+    return Call.giveVector(llvm::map_to_vector(
+        Call.Arguments, [&](const Argument &Each) { return Call.read(Each); }));
+  case DeviceOp::Varying:
+    Unknown.call(DeviceOp::Opaque, Call);
+    return Call.give(opaque(R.freshSymbol(), Where.threadRank()));
+  case DeviceOp::Lane:
+    return lane();
+  case DeviceOp::Print:
+    for (const Argument &Each : Call.Arguments)
+      Call.Traced.use(Each.Held.Tainted, Call.At, false);
+    R.Log.Prints.push_back(R.Now.Running);
+    return Value::vague();
+  case DeviceOp::Fence:
+    R.Log.HasFence = true;
+    Call.Things.memory().forgetUnwrittenInGlobal();
+    return {};
+  case DeviceOp::Trap:
+    trap();
+    return {};
+  case DeviceOp::Release:
+    return {};
+  default:
+    return Unknown.call(Does.Op, Call);
+  }
+}
+
+Value Builtins::lane() const {
+  return calculate(Operation::Remainder, Where.threadRank(),
+                   Value::known(WarpSize));
+}
+
+// A trap that may not be reached is taken not to be, so that after
+// `assert(n % 256 == 0)` no fault rests on a ragged length.
+void Builtins::trap() {
+  if (llvm::is_contained(R.Now.Running, Always))
+    R.Log.End = Ending::Trapped;
+  else
+    for (const Guard G : {R.Now.Running[0], R.Now.Running[R.Threads - 1]})
+      R.Facts.assume(negate(G));
+}
+
+static Value countBits(DeviceOp Op, const Value &Input, unsigned Width) {
+  if (!Input.isKnown())
+    return opaque(unsigned(Op), Input);
+  auto Count = [=](Term T) {
+    const uint64_t Bits = symbolic::wrap(T.Number, {Width, false});
+    if (Op == DeviceOp::CountOnes)
+      return Term::known(llvm::popcount(Bits));
+    if (Op == DeviceOp::FirstSet)
+      return Term::known(Bits ? llvm::countr_zero(Bits) + 1 : 0);
+    return Term::known(Width - llvm::bit_width(Bits));
+  };
+  return Value::of(zipWith(Count, Input.Terms));
+}
+
+std::optional<Value> Builtins::callOnNumbers(DeviceOp Op,
+                                             const CallSite &Call) {
+  if (Call.Arguments.empty() ||
+      !llvm::all_of(Call.Arguments, [](const Argument &Each) {
+        return Each.Of->isArithmetic() || Each.Of->Is == ir::Type::Unknown;
+      }))
+    return std::nullopt;
+  const NumberType Type = Call.Arguments[0].Of->number();
+  switch (Op) {
+  case DeviceOp::Absolute: {
+    const Value Input = Call.input(0);
+    return calculate(Operation::Maximum, Input,
+                     calculate(Operation::Subtract, {}, Input, Type), Type);
+  }
+  case DeviceOp::Multiply: {
+    const Value First = Call.input(0);
+    return calculate(Operation::Multiply, First,
+                     Call.read(Call.Arguments.back()), Type);
+  }
+  case DeviceOp::CountOnes:
+  case DeviceOp::FirstSet:
+  case DeviceOp::LeadingZeros:
+    return countBits(Op, Call.input(0), Type.Bits);
+  default:
+    return std::nullopt;
+  }
+}
+
+std::optional<Value> Builtins::callOnMemory(DeviceOp Op, const CallSite &Call) {
+  if (Call.Arguments.empty())
+    return std::nullopt;
+  const Value &First = Call.Arguments[0].Held;
+  if (Op == DeviceOp::Allocate) {
+    Value Block = Call.Things.allocate(Call.At, First);
+    R.notePointer(PointerEvent::Allocated, Block.Region, Call.At);
+    return Block;
+  }
+  if (!Call.Arguments[0].isPointer())
+    return std::nullopt;
+  const ir::Type &Pointee = *Call.Arguments[0].Of->Element;
+  if (Op == DeviceOp::Atomic || Op == DeviceOp::AtomicSwap)
+    return Call.give(callAtomic(Op, Call));
+  if (Op == DeviceOp::Load)
+    return Call.give(Call.read({&Call.At, &Pointee, First, true}));
+  if (Op == DeviceOp::Store && Call.Arguments.size() == 2) {
+    const Value Stored = Call.input(1);
+    Call.Traced.record(AccessKind::Write, First, Pointee, Call.At, Stored);
+    Call.Things.fill(First, Pointee, Stored);
+    return Value();
+  }
+  // Another thread may look only after a wait and a barrier, so for races the
+  // copy is as good as a store. Only its first element is followed.
+  if (Op == DeviceOp::OwnAsyncCopy) {
+    Call.Traced.record(AccessKind::Write, First,
+                       Pointee.knownSize() ? Slot(Pointee) : Slot(1), Call.At);
+    Call.Things.escape(First, true, Call.At);
+    if (Call.Arguments.size() > 1 && Call.Arguments[1].isPointer())
+      Call.Things.escape(Call.Arguments[1].Held, false, Call.At);
+    return Call.give(Value::vague());
+  }
+  if ((Op != DeviceOp::Copy && Op != DeviceOp::Fill) ||
+      Call.Arguments.size() != 3)
+    return std::nullopt;
+  copyBytes(Call, Op == DeviceOp::Fill);
+  return First;
+}
+
+Value Builtins::callAtomic(DeviceOp Op, const CallSite &Call) {
+  const Value &Address = Call.Arguments[0].Held;
+  const ir::Type &Of = *Call.Arguments[0].Of->Element;
+  const Value Operand = Call.read(Call.Arguments.back());
+  // Swapping in a constant takes a lock, as far as anyone can tell:
+  //   while (atomicCAS(&lock, 0, 1)) {}
+  if (Op == DeviceOp::AtomicSwap && Operand.constant()) {
+    R.HoldsLock = true;
+    R.Lost.veto(Call.At, "this may take a lock, so no later access counts as "
+                         "a race");
+  }
+  // A ticket from a counter may order the blocks:
+  //   if (atomicInc(&done, gridDim.x) == gridDim.x - 1) sumTheParts();
+  if (Call.At.usage() == ir::Usage::Used && Address.Region > 0 &&
+      R.Log.Regions[Address.Region].In == Space::Global) {
+    R.Log.BlocksCooperate = true;
+    R.Lost.veto(Call.At, "this result may order the blocks, so races between "
+                         "them are not sought");
+  }
+  Taints Unwritten;
+  if (Op == DeviceOp::Atomic) {
+    Unwritten = Call.Traced.taintUnwritten(Address, Of, Call.At);
+    Unwritten = eitherTaint(Unwritten, Call.Things.peek(Address, Of).Tainted);
+  }
+  Call.Traced.record(AccessKind::Atomic, Address, Of, Call.At,
+                     Value(Operand).taintedBy(Unwritten));
+  // The taint of an unknown element would be lost.
+  if (!Address.isKnown())
+    Call.Traced.use(Unwritten, Call.At, false);
+  Value Old = opaque(R.freshSymbol(), Where.threadRank()).taintedBy(Unwritten);
+  // Whichever thread comes last, all then read the same.
+  if (Unwritten == Taints() && Address.Region > 0)
+    Call.Things.memory().write(Address, Of.size(), {}, R.Now.Running, false);
+  else
+    Call.Things.fill(Address, Of,
+                     Value::symbol(R.freshSymbol()).taintedBy(Unwritten));
+  return Old;
+}
+
+void Builtins::copyBytes(const CallSite &Call, bool IsFill) {
+  const Value &To = Call.Arguments[0].Held, &From = Call.Arguments[1].Held;
+  const int64_t Size = Call.Arguments[2].Held.constant().value_or(0);
+  // A probe must not lose sight of the pointers among the bytes.
+  if (!IsFill && R.Given.isProbe())
+    Call.Things.escape(From, false, Call.At);
+  if (Size <= 0 || Size > budget::device::LargestStore)
+    return Call.Things.escape(To, true, Call.At);
+  const Slot Bytes(Size);
+  if (!IsFill)
+    Call.Traced.record(AccessKind::Read, From, Bytes, Call.At);
+  const Value Stored = IsFill ? From : Call.Things.peek(From, Bytes);
+  Call.Traced.record(AccessKind::Write, To, Bytes, Call.At, Stored);
+  Call.Things.poke(To, Bytes, IsFill ? Value::vague() : Stored);
+}
+
+} // namespace cudatidy::device

@@ -1,0 +1,228 @@
+#include "analysis/device/engine/KernelFeatures.h"
+#include "analysis/Budgets.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+namespace cudatidy::device {
+
+using ir::Node;
+using ir::Op;
+using models::DeviceOp;
+
+bool isBranch(const Node &Node) {
+  return llvm::is_contained({Op::If, Op::Switch, Op::Select, Op::And, Op::Or},
+                            Node.Is);
+}
+
+void Features::add(const Features &Other) {
+  Barrier |= Other.Barrier;
+  BarrierUnderBranch |= Other.BarrierUnderBranch;
+  WarpOperation |= Other.WarpOperation;
+  Allocation |= Other.Allocation;
+  for (unsigned Axis = 0; Axis < 3; ++Axis) {
+    ThreadAxes[Axis] |= Other.ThreadAxes[Axis];
+    BlockAxes[Axis] |= Other.BlockAxes[Axis];
+  }
+  SharedVariables.insert_range(Other.SharedVariables);
+}
+
+static void addAxis(DeviceOp Of, unsigned Axis, Features &Found) {
+  Found.ThreadAxes[Axis] |=
+      Of == DeviceOp::ThreadIndex || Of == DeviceOp::GroupThreadIndex;
+  Found.BlockAxes[Axis] |=
+      Of == DeviceOp::BlockIndex || Of == DeviceOp::GroupBlockIndex;
+}
+
+namespace {
+
+/// Finds the axes that code uses. Taking a whole index uses none of them, so
+/// this is code for one dimension:
+///   dim3 t = threadIdx;
+///   out[t.x] = 0;
+class AxisFinder {
+public:
+  void visit(const Node &Each) {
+    if (Each.Is == Op::Coordinate)
+      AxesAt[Each.Loc] |= 1 << Each.Number;
+    if (Each.Is == Op::Define)
+      Definitions[Each.variable()] = &Each;
+    if (Each.Is == Op::Coordinate ||
+        (Each.Is == Op::Load && Each[0]->Is == Op::Member))
+      Uses.push_back(&Each);
+  }
+
+  void addTo(Features &Found) const {
+    for (const Node *Use : Uses) {
+      if (Use->Is == Op::Coordinate) {
+        if (!isPartOfVector(*Use))
+          addAxis(Use->coordinate(), Use->Number, Found);
+        continue;
+      }
+      const Node &Member = *(*Use)[0];
+      const auto Fields = Member.field()->Parent->layout().Fields;
+      if (Fields.size() == 3)
+        if (const std::optional<DeviceOp> Of = vectorAt(Member[0]))
+          addAxis(*Of, llvm::find(Fields, Member.field()) - Fields.begin(),
+                  Found);
+    }
+  }
+
+private:
+  bool isPartOfVector(const Node &Coordinate) const {
+    return AxesAt.lookup(Coordinate.Loc) == 0b111;
+  }
+
+  /// The whole index with which the object at \p Address begins.
+  std::optional<DeviceOp> vectorAt(const Node *Address) const {
+    if (Address->Is == Op::Variable)
+      Address = Definitions.lookup(Address->variable());
+    std::optional<DeviceOp> Found;
+    ir::walk(Address, [&](const Node &Each) {
+      if (Each.Is == Op::Coordinate && isPartOfVector(Each))
+        Found = Each.coordinate();
+      if (Each.Is == Op::Call && Each.function())
+        Found = Each.function()->description().OnDevice.Op;
+      return !Found && Each.Is != Op::Member && Each.Is != Op::Offset;
+    });
+    return Found;
+  }
+
+  llvm::SmallDenseMap<SourceLocation, unsigned> AxesAt;
+  llvm::SmallDenseMap<const ir::Variable *, const Node *> Definitions;
+  SmallVector<const Node *> Uses;
+};
+
+} // namespace
+
+void KernelFeatures::addCall(const ir::Function *Callee, Features &Found) {
+  if (!Callee || Callee->IsKernel)
+    return;
+  if (Callee->body())
+    return Found.add(of(*Callee));
+  const models::DeviceBuiltin &Does = Callee->description().OnDevice;
+  Found.Barrier |= Does.Op == DeviceOp::BlockBarrier ||
+                   Does.Op == DeviceOp::GroupBarrier || Does.Steps.Waits;
+  Found.WarpOperation |= models::isWarpOperation(Does.Op);
+  Found.Allocation |= Does.Op == DeviceOp::Allocate;
+  Found.ThreadAxes[0] |=
+      Does.Op == DeviceOp::GroupRank || Does.Op == DeviceOp::Lane;
+  Found.BlockAxes[0] |= Does.Op == DeviceOp::GroupBlockRank;
+  addAxis(Does.Op, 0, Found);
+}
+
+void KernelFeatures::addDestructors(const ir::Type &Of, Features &Found) {
+  const ir::Type &Element = *Of.innermost();
+  if (Element.Is != ir::Type::Record || !Element.layout().NeedsDestruction)
+    return;
+  addCall(Element.layout().Destructor, Found);
+  for (const ir::Field *Part : Element.layout().Fields)
+    addDestructors(*Part->Of, Found);
+}
+
+Features KernelFeatures::gather(const Node &Root) {
+  Features Found;
+  AxisFinder Axes;
+  ir::walk(&Root, [&](const Node &Each) {
+    Axes.visit(Each);
+    Found.Allocation |= Each.Is == Op::Allocate;
+    if (Each.Is == Op::Variable && isShared(*Each.variable()))
+      Found.SharedVariables.insert(Each.variable());
+    // A function that is passed on is most likely called.
+    if (Each.Is == Op::Call || Each.Is == Op::Function)
+      addCall(Each.function(), Found);
+    if (Each.Is == Op::Define || Each.Is == Op::Temporary)
+      addDestructors(*Each.variable()->Of, Found);
+    if (Each.Is == Op::Destroy || Each.Is == Op::Delete)
+      addDestructors(*Each.Source, Found);
+    return true;
+  });
+  Axes.addTo(Found);
+  return Found;
+}
+
+const Features &KernelFeatures::of(const ir::Function &Defined) {
+  auto [Entry, IsNew] = OfFunctions.try_emplace(&Defined);
+  if (!IsNew || CallDepth > budget::device::CallDepth)
+    return Entry->second;
+  const llvm::SaveAndRestore Deeper(CallDepth, CallDepth + 1);
+  const Node &Code = *Defined.body()->Code;
+  Features Found = gather(Code);
+  if (Found.Barrier)
+    ir::walk(&Code, [&](const Node &Each) {
+      if (isBranch(Each))
+        Found.BarrierUnderBranch |= gather(Each).Barrier;
+      return !isBranch(Each) && !Found.BarrierUnderBranch;
+    });
+  return Entry->second = std::move(Found);
+}
+
+/// The variable that \p Address is that of, or of a part of.
+static const ir::Variable *variableAt(const Node &Address) {
+  if (Address.Is == Op::Member || (Address.Is == Op::Offset && Address.Source))
+    return variableAt(*Address[0]);
+  return Address.Is == Op::Variable ? Address.variable() : nullptr;
+}
+
+static bool isAssignment(const Node &Each) {
+  return (Each.Is == Op::Store || Each.Is == Op::Update) &&
+         !Each.has(ir::Initializes);
+}
+
+static const Node &withoutConversions(const Node &Value) {
+  const Node *Inner = &Value;
+  while (Inner->Is == Op::Convert)
+    Inner = (*Inner)[0];
+  return *Inner;
+}
+
+static bool addsOrSubtracts(const Node &Each) {
+  return Each.operation() == ir::Operation::Add ||
+         Each.operation() == ir::Operation::Subtract;
+}
+
+/// Whether \p Assignment is like `i += step` or `i = i + step`.
+static bool isStep(const Node &Assignment) {
+  const Node &Target = *Assignment[0];
+  if (Target.Is != Op::Variable || Assignment.Of->Is == ir::Type::Float)
+    return false;
+  if (Assignment.Is == Op::Update)
+    return addsOrSubtracts(Assignment);
+  const Node &Sum = withoutConversions(*Assignment[1]);
+  if (Sum.Is != Op::Offset && (Sum.Is != Op::Binary || !addsOrSubtracts(Sum)))
+    return false;
+  const Node &Old = withoutConversions(*Sum[0]);
+  return Old.Is == Op::Load && variableAt(*Old[0]) == Target.variable();
+}
+
+const LoopSummary &KernelFeatures::summaryOf(const Node &Loop) {
+  auto [Entry, IsNew] = OfLoops.try_emplace(&Loop);
+  LoopSummary &Summary = Entry->second;
+  if (!IsNew)
+    return Summary;
+  auto Branches = [&](const Node &Each) {
+    return isBranch(Each) || (Each.Is == Op::Loop && &Each != &Loop);
+  };
+  llvm::DenseMap<const ir::Variable *, unsigned> Assignments;
+  ir::walk(&Loop, [&](const Node &Each) {
+    Summary.HasJump |=
+        Each.Is == Op::Break || Each.Is == Op::Return || Each.Is == Op::Goto;
+    Summary.HasBranch |=
+        Branches(Each) ||
+        (Each.Is == Op::Call && Each.function() && Each.function()->body());
+    if (const ir::Variable *Target =
+            isAssignment(Each) ? variableAt(*Each[0]) : nullptr) {
+      Summary.Assigned.insert(Target);
+      ++Assignments[Target];
+    }
+    return true;
+  });
+  ir::walk(&Loop, [&](const Node &Each) {
+    if (isAssignment(Each) && isStep(Each) &&
+        Assignments.lookup(Each[0]->variable()) == 1)
+      Summary.Counters.push_back(Each[0]->variable());
+    return !Branches(Each);
+  });
+  Summary.HasBarrier = gather(Loop).Barrier;
+  return Summary;
+}
+
+} // namespace cudatidy::device

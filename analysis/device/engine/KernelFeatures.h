@@ -1,0 +1,66 @@
+// What can be told about device code by reading it, before any run.
+
+#pragma once
+
+#include "analysis/ir/Node.h"
+#include "llvm/ADT/SetVector.h"
+#include <array>
+#include <map>
+
+namespace cudatidy::device {
+
+/// What a function or statement holds, with all that it calls.
+struct Features {
+  bool Barrier = false;
+  bool BarrierUnderBranch = false;
+  bool WarpOperation = false;
+  bool Allocation = false;
+  /// The axes along which it asks for the thread's and the block's index.
+  std::array<bool, 3> ThreadAxes{}, BlockAxes{};
+  llvm::SmallSetVector<const ir::Variable *, 4> SharedVariables;
+
+  void add(const Features &Other);
+
+  /// Whether its threads depend on one another.
+  bool cooperates() const {
+    return Barrier || WarpOperation || !SharedVariables.empty();
+  }
+};
+
+struct LoopSummary {
+  llvm::SmallSetVector<const ir::Variable *, 4> Assigned;
+  /// Those of Assigned to which every round adds something, once.
+  SmallVector<const ir::Variable *, 2> Counters;
+  bool HasJump = false;
+  /// A branch, or a call that may hold one.
+  bool HasBranch = false;
+  bool HasBarrier = false;
+};
+
+/// Reads each function and loop once, for all the runs that pass through it.
+class KernelFeatures {
+public:
+  /// \p Defined has a body.
+  const Features &of(const ir::Function &Defined);
+  const LoopSummary &summaryOf(const ir::Node &Loop);
+
+private:
+  Features gather(const ir::Node &Root);
+  void addCall(const ir::Function *Callee, Features &Found);
+  void addDestructors(const ir::Type &Of, Features &Found);
+
+  // Entries must stay in place while others are added.
+  std::map<const ir::Function *, Features> OfFunctions;
+  std::map<const ir::Node *, LoopSummary> OfLoops;
+  unsigned CallDepth = 0;
+};
+
+/// Whether \p Node chooses between paths and is no loop.
+bool isBranch(const ir::Node &Node);
+
+inline bool isShared(const ir::Variable &Named) {
+  return Named.Lives == ir::Storage::Shared ||
+         Named.Lives == ir::Storage::DynamicShared;
+}
+
+} // namespace cudatidy::device

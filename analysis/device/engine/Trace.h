@@ -1,0 +1,220 @@
+// The record of a run: who touched which memory, and what ordered them. The
+// interpreter writes it and judges nothing. The checkers read nothing else.
+
+#pragma once
+
+#include "analysis/device/engine/DeferredFaults.h"
+#include "analysis/device/engine/Logic.h"
+
+namespace cudatidy::device {
+
+enum class Space : uint8_t {
+  Local,
+  Shared,
+  Global,
+  Heap, ///< From an allocation in device code.
+};
+
+/// An object, or whatever one pointer points into.
+struct Region {
+  Space In = Space::Global;
+  const ir::Entity *Name = nullptr;
+  /// Where Name points, if it is a pointer.
+  int64_t NameOffset = 0;
+  /// The call that allocated it.
+  const ir::Node *Origin = nullptr;
+  std::optional<int64_t> Bytes;
+  bool IsSizeTrial = false;
+  /// Divides the address of its start. Zero if the start is not known.
+  unsigned Alignment = 0;
+  /// The pointer to it was read from bytes of a local object that were not
+  /// followed, so it may be another region in disguise.
+  bool MayAliasAny = false;
+  /// In a probe: the index of the parameter that points to it, and the offset
+  /// of the pointer in that parameter.
+  std::optional<std::pair<unsigned, int64_t>> Parameter;
+
+  bool excludes(Term Offset, int64_t Size) const {
+    // Addresses in shared memory have 32 bits.
+    const int64_t At =
+        In == Space::Shared ? int32_t(Offset.Number) : Offset.Number;
+    return Bytes && Offset.isKnown() && (At < 0 || At > *Bytes - Size);
+  }
+
+  /// Spells the part at \p Offset, such as `tile[2][0]`, or gives "".
+  std::string nameOf(Term Offset) const;
+};
+
+enum class AccessKind : uint8_t { Read, Write, Atomic };
+
+/// One execution of a load or store by all the threads that reach it.
+struct Access {
+  Position Where;
+  AccessKind Kind;
+  bool IsVolatile;
+  /// A lock may be held, so it cannot be shown to race.
+  bool IsLocked;
+  /// It is in a round of a loop that only some unknown bound allows.
+  bool IsInDoubtfulRound;
+  Value Address;
+  int64_t Size;
+  unsigned Alignment;
+  Value Stored;
+  Guards Running;
+  unsigned Block; ///< An index into Trace::Blocks.
+  unsigned Syncs; ///< How many synchronizations came before it.
+};
+
+/// Threads that went another way than the running ones, for now.
+struct Parting {
+  /// The branch, loop or jump.
+  Position Where;
+  Guards Gone;
+  bool IsExit;
+  /// Nothing is left for them to do, so for a warp they have exited too.
+  bool IsIdle;
+  /// Partings with one number end at one place.
+  unsigned Until;
+};
+
+/// Orders the accesses before it and after it, within each group of Width
+/// consecutive threads.
+struct Sync {
+  static constexpr unsigned WholeBlock = 1 << 20;
+  enum Kind : uint8_t {
+    BlockBarrier,
+    /// A barrier, a shuffle or a vote of a warp or a tile.
+    WarpOperation,
+    /// Stands for code that is not followed, and may hold one of the others.
+    Presumed,
+  };
+
+  Kind Is;
+  Position Where;
+  unsigned Block;
+  Guards Running;
+  unsigned Width;
+  /// The threads that are elsewhere, and what was assumed of the unknowns then.
+  std::vector<Parting> Parted;
+  Guard Assumed = Always;
+
+  // The rest describes a WarpOperation.
+  models::DeviceOp Op = models::DeviceOp::WarpBarrier;
+  /// Empty for a member of a tile, which makes its own mask.
+  std::optional<Value> Mask;
+  /// The width that a shuffle is given, if it is known.
+  std::optional<int64_t> ShuffleWidth;
+  /// It is a shuffle whose sources are known, and some of them may be absent.
+  bool MayLackSources = false;
+
+  bool holdsBlock() const { return Width >= WholeBlock; }
+  /// All lanes, if the mask is not known.
+  uint32_t maskOf(unsigned Thread) const {
+    return !Mask || Mask->IsVague || !Mask->Terms[Thread].isKnown()
+               ? UINT32_MAX
+               : uint32_t(Mask->Terms[Thread].Number);
+  }
+  /// Whether the mask of \p Thread has the lane of \p Other.
+  bool names(unsigned Thread, unsigned Other) const {
+    return maskOf(Thread) >> Other % WarpSize & 1;
+  }
+};
+
+inline bool isValidShuffleWidth(int64_t Width) {
+  return llvm::has_single_bit(uint64_t(Width)) && uint64_t(Width) <= WarpSize;
+}
+
+/// A tainted value leaves the block, or serves as an address.
+struct TaintUse {
+  const ir::Node *At;
+  Taints Marks;
+  bool IsAddress;
+  Guards Running;
+  /// The threads that have left the kernel.
+  std::vector<Parting> Exited;
+  /// Where in the trace it comes.
+  unsigned Block, Accesses, Syncs;
+};
+
+/// Something other than an Access that is done with a pointer.
+struct PointerEvent {
+  enum Kind : uint8_t {
+    /// An allocation gives it to the program.
+    Allocated,
+    NullTest,
+    /// Code that is not followed gets it, and may or may not write through it.
+    Escape,
+    ConstEscape,
+    /// An access whose address is vague or tainted.
+    UnplacedAccess,
+    /// A write that the user did not spell, as of a constructor's members.
+    ImplicitWrite,
+  } Is;
+  /// Zero if it is not known where the pointer leads.
+  RegionId Region;
+  const ir::Node *At;
+  Guards Running;
+  /// How many accesses came before it.
+  unsigned Accesses;
+  /// Of an UnplacedAccess.
+  AccessKind Does = AccessKind::Read;
+};
+
+/// The first byte of a buffer that no block of the whole grid wrote.
+struct UnwrittenPart {
+  RegionId Region;
+  int64_t Offset;
+  /// The host's copy that reads the buffer afterwards.
+  const ir::Node *ReadBack;
+};
+
+enum class Ending : uint8_t {
+  Finished,
+  /// An assertion fails, so the kernel is not meant to run like this.
+  Trapped,
+  /// The steps ran out, or the code went where it cannot be followed.
+  CutOff,
+};
+
+struct Trace {
+  Triple Shape{1, 1, 1};
+  /// The blocks that were run, in order.
+  std::vector<std::optional<Triple>> Blocks;
+  std::vector<Region> Regions{Region{}};
+  std::vector<Position> Calls{Position{}};
+
+  std::vector<Access> Accesses;
+  std::vector<Sync> Syncs;
+  DeferredFaults Deferred;
+  std::vector<TaintUse> TaintUses;
+  std::vector<PointerEvent> PointerEvents;
+  std::vector<UnwrittenPart> Unwritten;
+  /// The threads at each call of `printf`.
+  std::vector<Guards> Prints;
+  /// The statements that the whole block began together, each with the number
+  /// of accesses before it. A barrier could stand there.
+  std::vector<std::pair<Position, unsigned>> Meetings;
+
+  Ending End = Ending::Finished;
+  /// Some of the code that was run may be missing.
+  bool LacksCode = false;
+  /// Blocks may order their accesses by some means, such as a grid's barrier.
+  bool BlocksCooperate = false;
+  bool HasFence = false;
+  /// Some thread reads what nobody wrote, whether or not it uses the value.
+  bool ReadsUnwritten = false;
+  /// In a guessed block, the last thread's index runs into an array's next row.
+  bool OverrunsRow = false;
+
+  unsigned threads() const { return threadsIn(Shape); }
+  Triple indexOf(unsigned Thread) const;
+  Witness witness(Position Where, unsigned Thread, unsigned Block) const;
+  Witness witness(const Access &Made, unsigned Thread) const;
+};
+
+/// Whether \p Thread is surely among \p Running. With \p AllowLengthGuard, it
+/// is enough that no more than a length keeps it away, as in `if (i < n)`.
+bool isPresent(const Logic &Facts, const Guards &Running, unsigned Thread,
+               bool AllowLengthGuard = false);
+
+} // namespace cudatidy::device

@@ -1,0 +1,410 @@
+// A run that assumes nothing is believed in full. A run that rests on a guessed
+// shape or on made-up numbers is believed only for some kinds of fault, and
+// mostly only if other guesses show the same fault.
+
+#include "analysis/device/plan/RunPlanner.h"
+#include "analysis/device/engine/Grid.h"
+#include "analysis/device/engine/TracePrinter.h"
+#include "analysis/device/plan/Causes.h"
+#include "analysis/device/plan/Shapes.h"
+#include "llvm/ADT/SmallVectorExtras.h"
+
+namespace cudatidy::device {
+
+using budget::device::StepsPerKernel;
+
+/// Under another guess, an access may race with another partner.
+static bool bearsOut(const Fault &Again, const Fault &Seen) {
+  return isSame(Again, Seen) ||
+         (Again.Kind == FaultKind::SharedRace && Seen.Kind == Again.Kind &&
+          Again.Object == Seen.Object &&
+          (Again.Main.At == Seen.Main.At || Again.Other.At == Seen.Other.At));
+}
+
+/// Whether a ragged length keeps some thread from a write that others need:
+///   if (i < n) tile[t] = in[i];
+///   __syncthreads();
+///   if (t == 0) out[blockIdx.x] = tile[255];
+static bool isOwedWrite(const Fault &Seen) {
+  return Seen.Kind == FaultKind::HarmfulExit ||
+         (Seen.Kind == FaultKind::UninitializedRead && Seen.Other.At);
+}
+
+RunPlanner::RunPlanner(const ir::Function &Function, KernelFeatures &Code,
+                       std::vector<Fault> &Found, Coverage &Judged,
+                       Dump *Printer)
+    : Function(Function), Code(Code), Uses(Code.of(Function)), Found(Found),
+      Judged(Judged), Printer(Printer),
+      Out(Printer ? Printer->streamFor(DumpKind::Trace, Function) : nullptr) {}
+
+RunSetup RunPlanner::guess(const Launch *From, Triple Block) const {
+  return {{&Function, From, Block, true}};
+}
+
+/// Empty if the steps have run out.
+std::optional<Outcome> RunPlanner::attempt(RunSetup Given) {
+  if (Steps >= StepsPerKernel)
+    return std::nullopt;
+  Given.MostSteps = std::min(Given.MostSteps, StepsPerKernel - Steps);
+  RunRecord Record = runGrid(Given, Code);
+  if (Out)
+    printRun(*Out, *Printer, Given, Record.Log);
+  Outcome Seen(std::move(Record), Given);
+  Steps += Seen.Steps;
+  IsFinished |= Seen.End != Ending::CutOff;
+  return Seen;
+}
+
+/// Makes \p Seen one of the runs by which the kernel counts as judged, so what
+/// it lost is lost to the user.
+void RunPlanner::relyOn(const std::optional<Outcome> &Seen) {
+  if (Seen)
+    Seen->Lost.handTo(Judged, false);
+  else
+    Judged.record(Shortfall::Gap, Function.Loc,
+                  "the steps ran out before each launch was run");
+}
+
+void RunPlanner::withhold(std::vector<Fault> &Faults, Filter Believed,
+                          llvm::StringLiteral Reason) {
+  llvm::erase_if(Faults, [&](const Fault &Each) {
+    if (Believed(Each))
+      return false;
+    Judged.record(Shortfall::Veto, Each.Main.At->Loc, Reason);
+    return true;
+  });
+}
+
+void RunPlanner::dropKnown(std::vector<Fault> &Faults) const {
+  llvm::erase_if(Faults, [&](const Fault &Seen) {
+    return llvm::any_of(Found,
+                        [&](const Fault &Old) { return isSame(Old, Seen); });
+  });
+}
+
+void RunPlanner::keep(ArrayRef<Fault> Faults) {
+  for (const Fault &Seen : Faults)
+    if (llvm::none_of(Found,
+                      [&](const Fault &Old) { return isSame(Old, Seen); }))
+      Found.push_back(Seen);
+}
+
+/// Drops those of \p Faults that one of \p Others does not show, though it fits
+/// well enough.
+void RunPlanner::confirm(std::vector<Fault> &Faults, ArrayRef<RunSetup> Others,
+                         Fit Needed, WhenCutOff Policy) {
+  unsigned Agreed = 0;
+  for (const RunSetup &Other : Others) {
+    if (Faults.empty())
+      return;
+    const std::optional<Outcome> Seen = attempt(Other);
+    const bool IsCutOff = !Seen || Seen->End == Ending::CutOff;
+    if (IsCutOff && Policy == WhenCutOff::KeepIfTwoAgreed && Agreed >= 2)
+      return;
+    if (Seen && Seen->Suits < Needed)
+      continue;
+    const size_t Before = Faults.size();
+    withhold(
+        Faults,
+        [&](const Fault &Each) {
+          return Seen && llvm::any_of(Seen->Faults, [&](const Fault &Again) {
+                   return bearsOut(Again, Each);
+                 });
+        },
+        "a fault here does not show under every guess");
+    if (IsCutOff && Faults.size() < Before)
+      Judged.record(Shortfall::Gap, Function.Loc,
+                    "the steps ran out before a fault could be confirmed");
+    ++Agreed;
+  }
+}
+
+/// Empty unless the block is known and legal.
+static std::optional<Triple> blockOf(const Launch &From, bool UsesTrials) {
+  Triple Block{};
+  for (auto [Size, Given] : llvm::zip(Block, From.Block))
+    if (Given && (UsesTrials || !Given->IsTrial))
+      Size = std::clamp<int64_t>(Given->Value, 0, MaxThreadsPerBlock + 1);
+  if (threadsIn(Block) == 0 || threadsIn(Block) > MaxThreadsPerBlock)
+    return std::nullopt;
+  return Block;
+}
+
+void RunPlanner::judge(ArrayRef<const Launch *> Launches) {
+  if (Uses.BarrierUnderBranch)
+    runForBranches();
+  const bool HasSeveralBlocks = llvm::any_of(Launches, [&](const Launch *From) {
+    return blockOf(*From, false) != blockOf(*Launches.front(), false);
+  });
+  for (const Launch *From : Launches)
+    if (HasSeveralBlocks && mayBeMeantForAnother(*From))
+      Judged.record(Shortfall::Veto, From->Site->Loc,
+                    "this block may be meant for another instance or device");
+    else
+      runLaunch(*From);
+  if (Done.empty())
+    runWithoutLaunch();
+  if (!IsFinished)
+    Judged.giveUp("no run got to the end of it");
+  if (Out)
+    Printer->print(*Out, Judged.current());
+}
+
+/// No launch excuses a branch around a barrier, so this run ignores them all
+/// and takes the largest block that the kernel admits:
+///   if (t < n) __syncthreads();    // Sound only while n >= blockDim.x.
+void RunPlanner::runForBranches() {
+  std::vector<Triple> Shapes = likelyShapes(Function, Uses, nullptr);
+  llvm::sort(Shapes, [](Triple A, Triple B) {
+    return std::pair(threadsIn(A), A) > std::pair(threadsIn(B), B);
+  });
+  for (const Triple Shape : Shapes) {
+    RunSetup Given = guess(nullptr, Shape);
+    Given.For = Purpose::Barriers;
+    std::optional<Outcome> Seen = attempt(Given);
+    if (!Seen)
+      return;
+    llvm::erase_if(Seen->Faults, [](const Fault &Each) {
+      return Each.Kind != FaultKind::DivergentBarrier ||
+             !isBranch(*Each.Other.At);
+    });
+    if (Seen->End != Ending::Trapped && Seen->Faults.empty())
+      return;
+    if (Seen->Suits >= fit::Doubtful || Shape == Shapes.back())
+      return keep(Seen->Faults);
+  }
+}
+
+namespace {
+
+/// Hashes the exact numbers of a launch, and notices trial values.
+struct LaunchDigest {
+  llvm::hash_code Exact{0};
+  bool HasTrials = false;
+
+  explicit LaunchDigest(const Launch &From) {
+    for (const MaybeNumber &Number :
+         llvm::concat<const MaybeNumber>(From.Grid, From.Block))
+      add(Number);
+    add(From.SharedBytes);
+    for (const LaunchValue &Argument : From.Arguments)
+      add(Argument);
+    for (const LaunchBuffer &Buffer : From.Buffers) {
+      add(Buffer.Bytes);
+      Exact = llvm::hash_combine(Exact, Buffer.IsUninitialized,
+                                 Buffer.FilledBytes, Buffer.ReadBack);
+    }
+  }
+
+  void add(const MaybeNumber &Number) {
+    const bool IsExact = Number && !Number->IsTrial;
+    HasTrials |= Number && Number->IsTrial;
+    Exact = llvm::hash_combine(Exact, IsExact, IsExact ? Number->Value : 0);
+  }
+
+  void add(const LaunchValue &Argument) {
+    add(Argument.Integer);
+    add(Argument.Offset);
+    Exact = llvm::hash_combine(Exact, Argument.Buffer, Argument.BlockAxis);
+    for (const auto &[Field, Member] : Argument.Members)
+      add(Member);
+  }
+};
+
+} // namespace
+
+void RunPlanner::runLaunch(const Launch &From) {
+  const LaunchDigest Digest(From);
+  const std::optional<Triple> TrialBlock =
+      Digest.HasTrials ? blockOf(From, true) : std::nullopt;
+  // Only the trial values keep what ties the block to the lengths. To any other
+  // run, some threads seem to fail the test in `if (t < n)` here:
+  //   scan<<<1, n>>>(data, n);
+  auto Believed = [&](const Fault &Seen) {
+    return !TrialBlock || !isAboutPresence(Seen.Kind);
+  };
+  if (Done.insert(Digest.Exact).second) {
+    if (const std::optional<Triple> Block = blockOf(From, false)) {
+      std::optional<Outcome> Seen = attempt({{&Function, &From, *Block}});
+      relyOn(Seen);
+      if (Seen) {
+        llvm::erase_if(Seen->Faults, std::not_fn(Believed));
+        keep(Seen->Faults);
+        runSamples(*Seen, {});
+      }
+    } else {
+      runGuesses(&From, Believed);
+    }
+  }
+  // Threads that do not cooperate can only overrun a buffer, or leave a gap in
+  // it.
+  if (TrialBlock && (Uses.cooperates() || !From.Buffers.empty()))
+    runTrials(From, *TrialBlock);
+}
+
+void RunPlanner::runTrials(const Launch &From, Triple Block) {
+  RunSetup Given{{&Function, &From, Block}};
+  Given.UsesTrials = true;
+  std::optional<Outcome> Seen = attempt(Given);
+  if (Seen && Seen->End == Ending::Trapped)
+    return Judged.record(Shortfall::Veto, From.Site->Loc,
+                         "the kernel's assertions reject the trial values");
+  relyOn(Seen);
+  if (!Seen)
+    return;
+  dropKnown(Seen->Faults);
+  withhold(
+      Seen->Faults,
+      [](const Fault &Each) {
+        return isAboutPresence(Each.Kind) || isOwedWrite(Each) ||
+               Each.IsSizeTrial;
+      },
+      "a fault here shows only under trial values, which may not occur");
+  keep(Seen->Faults);
+}
+
+void RunPlanner::runWithoutLaunch() {
+  // The caller of a device function may pass each thread its own index:
+  //   __device__ void put(float *tile, int slot);
+  const bool KnowsItsThreads =
+      Uses.ThreadAxes[0] &&
+      llvm::none_of(Function.Parameters, [](const ir::Variable *Parameter) {
+        return Parameter->Of->isInteger();
+      });
+  runGuesses(nullptr, [&](const Fault &Seen) {
+    // A template's arguments may give all threads as many rounds:
+    //   for (int i = t; i < N; i += blockDim.x) __syncthreads();
+    if (const ir::Node *Cause = Seen.Other.At;
+        Cause && Cause->Is == ir::Op::Loop && Cause->has(ir::IsDependent))
+      return false;
+    return Function.IsKernel || isAboutPresence(Seen.Kind) ||
+           Seen.Kind == FaultKind::BadWidth ||
+           Seen.Kind == FaultKind::UncheckedAllocation ||
+           (Seen.Kind == FaultKind::SharedRace && KnowsItsThreads);
+  });
+}
+
+/// The run of the first of \p Shapes that fits well, else of the best.
+std::optional<Outcome> RunPlanner::bestGuess(const Launch *From,
+                                             ArrayRef<Triple> Shapes) {
+  std::optional<Outcome> Best;
+  for (const Triple Shape : Shapes) {
+    // A block of one warp skips the code that joins warps, so that it fits says
+    // little:
+    //   if (blockDim.x > 32) { partial[warp] = sum; __syncthreads(); ... }
+    if (Best && Best->Suits == fit::Doubtful && threadsIn(Shape) <= WarpSize)
+      continue;
+    std::optional<Outcome> Seen = attempt(guess(From, Shape));
+    if (Seen && (!Best || Seen->Suits > Best->Suits))
+      Best = std::move(Seen);
+    if (!Best || Best->Suits == fit::Good ||
+        Steps > budget::device::StepsForGuessing)
+      break;
+  }
+  return Best;
+}
+
+void RunPlanner::runGuesses(const Launch *From, Filter Believed) {
+  std::vector<Triple> Shapes = likelyShapes(Function, Uses, From);
+  if (Shapes.empty())
+    return Judged.record(Shortfall::Gap, From ? From->Site->Loc : Function.Loc,
+                         "no legal block suits both the launch and the kernel");
+  std::optional<Outcome> Best = bestGuess(From, Shapes);
+  relyOn(Best);
+  if (!Best)
+    return;
+  const Fit Reached = Best->Suits;
+  if (Reached == fit::Fails)
+    Judged.record(Shortfall::Gap, Function.Loc,
+                  "an assertion fails under each block that was guessed");
+  llvm::erase(Shapes, Best->Given.Block);
+  std::vector<Fault> &Faults = Best->Faults;
+  dropKnown(Faults);
+  withhold(Faults, Believed, "a fault here rests on what a caller may pass");
+  // With too few threads, the end of an array stays unwritten:
+  //   tile[t] = in[t]; __syncthreads(); out[t] = tile[255 - t];
+  withhold(
+      Faults,
+      [](const Fault &Each) {
+        return !Each.IsPartlyWritten || isOwedWrite(Each);
+      },
+      "elements that no thread would write tell of a wrongly guessed block");
+  // A kernel with a barrier is meant for more than one warp. So is one that
+  // shares memory and has none at all.
+  if (Reached >= fit::Doubtful &&
+      (Best->HasBlockBarrier ||
+       (!Best->HasWarpBarrier && !Uses.SharedVariables.empty())))
+    llvm::erase(Shapes, Triple{WarpSize, 1, 1});
+  // Code that never asks for its thread's index may be meant for one thread.
+  if (!llvm::is_contained(Uses.ThreadAxes, true) || Reached < fit::Doubtful)
+    confirm(Faults, guess(From, {1, 1, 1}), Reached, WhenCutOff::Drop);
+  // Code that is written for rows of threads may be given only one:
+  //   sum = rowSum(threadIdx.y); out[blockIdx.x] = sum;
+  if (Uses.ThreadAxes[1] && !Uses.BlockAxes[1] && Reached == fit::Good &&
+      llvm::any_of(Faults, [](const Fault &Each) {
+        return Each.Kind == FaultKind::GlobalRace;
+      }))
+    Shapes.push_back({2 * WarpSize, 1, 1});
+  confirm(Faults,
+          llvm::map_to_vector(Shapes,
+                              [&](Triple Other) { return guess(From, Other); }),
+          Reached, WhenCutOff::KeepIfTwoAgreed);
+  keep(Faults);
+  if (Function.IsKernel && Reached >= fit::Doubtful)
+    runSamples(*Best, Shapes);
+}
+
+/// Puts numbers for the unknowns that kept \p Base from judging shared memory.
+void RunPlanner::runSamples(const Outcome &Base, ArrayRef<Triple> OtherShapes) {
+  auto Try = [&](auto Sampled, Filter Believed) {
+    std::optional<Outcome> First = attempt(Sampled(Base.Given.Block, false));
+    if (!First || First->End == Ending::CutOff)
+      Judged.record(Shortfall::Gap, Function.Loc,
+                    "the steps ran out before sample sizes were tried");
+    if (!First || First->End == Ending::Trapped)
+      return;
+    First->Lost.handTo(Judged, true);
+    dropKnown(First->Faults);
+    withhold(First->Faults, Believed,
+             "a fault here shows only under sample sizes, which may not occur");
+    std::vector<RunSetup> Others{Sampled(Base.Given.Block, true)};
+    for (const Triple Other : OtherShapes.take_front(2))
+      Others.push_back(Sampled(Other, false));
+    confirm(First->Faults, Others, First->Suits, WhenCutOff::Drop);
+    keep(First->Faults);
+  };
+  auto WithBlock = [&](Triple Block) {
+    RunSetup Given = Base.Given;
+    Given.Block = Block;
+    Given.MostSteps = budget::device::StepsPerRun;
+    return Given;
+  };
+  // Equal powers of two meet most of what a kernel expects of its sizes.
+  auto Round = [&](Triple Block, bool IsSecond) {
+    RunSetup Given = WithBlock(Block);
+    Given.Sample = IsSecond ? MaxThreadsPerBlock : 64;
+    Given.DataSample = IsSecond ? 256 : 32;
+    return Given;
+  };
+  // A length that passes any guard on the thread's index, as in `if (t < n)`,
+  // and ends within the second block.
+  auto Ragged = [&](Triple Block, bool IsSecond) {
+    RunSetup Given = WithBlock(Block);
+    Given.Sample = Block[0] + (IsSecond ? Block[0] / 2 + 1 : 3);
+    Given.IsLastBlock = true;
+    return Given;
+  };
+  // Two writes to one place mostly mean that the sizes are related, as `width`
+  // is to the block in `tile[threadIdx.y * width + threadIdx.x] = x`.
+  if (Base.HasUnknownIndex)
+    Try(Round, [](const Fault &Each) {
+      return Each.Kind == FaultKind::SharedRace &&
+             Each.Main.Writes != Each.Other.Writes;
+    });
+  if (Base.HasLengthGuard && !Base.Given.From)
+    Try(Ragged, [](const Fault &Each) {
+      return isOwedWrite(Each) || Each.Kind == FaultKind::AbsentSource;
+    });
+}
+
+} // namespace cudatidy::device

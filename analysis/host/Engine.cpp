@@ -1,0 +1,58 @@
+#include "analysis/host/Engine.h"
+#include "analysis/Budgets.h"
+#include "analysis/host/checkers/Checkers.h"
+#include "analysis/host/engine/Functions.h"
+#include "llvm/Support/TimeProfiler.h"
+
+namespace cudatidy::host {
+
+/// Returns whether the engine came to the end of \p Entry. \p Steps are those
+/// that the instances of its template have taken.
+static bool analyseEntry(Session &Unit, const ir::Definition &Entry,
+                         size_t &Steps) {
+  const ir::Function &Function = *Entry.Defined;
+  Unit.Judged.begin(Function, Coverage::Side::Host);
+  raw_ostream *const Out = Unit.dumpOf(DumpKind::Paths, Function);
+  if (Out)
+    *Out << "paths of " << Function.Name << " at "
+         << Unit.Printer->describe(Function.Loc) << "\n";
+  bool IsFinished = false;
+  if (Steps > budget::host::StepsPerTemplate) {
+    Unit.Judged.giveUp("other instances of its template have taken the steps");
+  } else {
+    const llvm::TimeTraceScope Timed("HostFunction", Function.Name);
+    Run R(Unit, Entry);
+    IsFinished = runEntry(R);
+    Steps += R.Steps;
+    if (!IsFinished)
+      Unit.Judged.giveUp("it is too long or too deeply nested");
+  }
+  if (Out)
+    Unit.Printer->print(*Out, Unit.Judged.current());
+  return IsFinished;
+}
+
+// Every function that matters is an entry, so that a fault on a branch which
+// today's callers never take is found too.
+HostFacts analyse(const ir::Unit &Code, KernelOracle EffectsOf,
+                  Coverage &Judged, Dump *Printer) {
+  Session Unit(Code, EffectsOf, Judged, Printer);
+  addCheckers(Unit.Events);
+  bool IsComplete = true;
+  llvm::DenseMap<SourceLocation, size_t> StepsByTemplate;
+  for (const bool Roots : {true, false})
+    for (const ir::Definition &Each : Code.Functions)
+      if (Each.IsRoot == Roots && Unit.Traits.isRelevant(*Each.Defined))
+        IsComplete &=
+            analyseEntry(Unit, Each, StepsByTemplate[Each.Defined->Loc]);
+  Unit.Events.finish(Unit, IsComplete);
+  for (const Launch &Each : Unit.Facts.Launches)
+    if (raw_ostream *Out = Unit.dumpOf(DumpKind::Launches, *Each.Kernel)) {
+      *Out << "launch of " << Each.Kernel->Name << " at "
+           << Printer->describe(Each.Site->Loc) << "\n";
+      print(Each, *Out);
+    }
+  return std::move(Unit.Facts);
+}
+
+} // namespace cudatidy::host

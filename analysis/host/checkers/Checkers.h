@@ -1,0 +1,19 @@
+// The list of host checkers.
+
+#pragma once
+
+#include "analysis/host/engine/Checker.h"
+
+namespace cudatidy::host {
+
+void addCheckers(Dispatcher &Events);
+
+// A checker that no other asks is known only by the function that adds it.
+void addLeakChecker(Dispatcher &Events);
+void addMemorySpaceChecker(Dispatcher &Events);
+void addReleaseChecker(Dispatcher &Events);
+void addSizeChecker(Dispatcher &Events);
+void addStreamChecker(Dispatcher &Events);
+void addUseAfterReleaseChecker(Dispatcher &Events);
+
+} // namespace cudatidy::host

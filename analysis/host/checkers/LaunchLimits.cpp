@@ -1,0 +1,98 @@
+#include "analysis/host/checkers/LaunchLimits.h"
+#include "analysis/host/checkers/TrialValues.h"
+
+namespace cudatidy::host {
+
+using Fault = BadLaunch::Fault;
+
+static std::optional<int64_t> exact(const MaybeNumber &Number) {
+  return Number && !Number->IsTrial ? std::optional(Number->Value)
+                                    : std::nullopt;
+}
+
+static bool fits(const std::array<MaybeNumber, 3> &Block) {
+  int64_t Threads = 1;
+  for (auto [Axis, Limit] : llvm::zip(Block, models::MaxBlock)) {
+    if (!Axis || Axis->Value > Limit || Axis->Value < 1)
+      return false;
+    Threads *= Axis->Value;
+  }
+  return Threads <= models::MaxThreadsPerBlock;
+}
+
+/// A block that is a length divided by the grid, rounded up, has no upper
+/// bound: it is the count of blocks, in the wrong place.
+static bool isSwapped(const LaunchCall &Call, const Launch &Numbers) {
+  if (!Call.Block[0] || !fits(Numbers.Grid) || !exact(Numbers.Grid[0]))
+    return false;
+  const auto Division = asRoundedUp(Call.Block[0]);
+  return Division && Division->second == Call.Grid[0] &&
+         Numbers.Grid[0]->Value * Numbers.Grid[1]->Value % models::WarpSize ==
+             0;
+}
+
+static std::optional<BadLaunch> checkShape(const LaunchCall &Call,
+                                           const Launch &Numbers) {
+  auto Found = [&](Fault Is, int64_t Number, int64_t Limit, unsigned Axis = 0) {
+    return BadLaunch{Call.At, Call.Kernel, Is, Number, Limit, Axis};
+  };
+  if (isSwapped(Call, Numbers))
+    return Found(Fault::Swapped, Numbers.Grid[0]->Value, 0);
+  // An axis that is unknown has at least one thread.
+  int64_t Threads = 1;
+  for (unsigned Axis = 0; Axis < 3; ++Axis) {
+    const int64_t Blocks = exact(Numbers.Grid[Axis]).value_or(1);
+    const int64_t Along = exact(Numbers.Block[Axis]).value_or(1);
+    // A length that a branch has shown to be 0, or that is 0 on only some
+    // paths, is one that nobody passes.
+    if ((Blocks < 1 && !(Call.IsOnlyPath && Call.Grid[Axis]->integer())) ||
+        (Along < 1 && !(Call.IsOnlyPath && Call.Block[Axis]->integer())))
+      return std::nullopt;
+    if (Blocks < 1 || Blocks > models::MaxGrid[Axis])
+      return Found(Fault::GridAxis, Blocks, models::MaxGrid[Axis], Axis);
+    if (Along < 1 || (Axis > 0 && Along > models::MaxBlock[Axis]))
+      return Found(Fault::BlockAxis, Along, models::MaxBlock[Axis], Axis);
+    Threads *= std::min(Along, models::MaxGrid[0]);
+  }
+  if (Threads > models::MaxThreadsPerBlock) {
+    BadLaunch Result =
+        Found(Fault::BlockSize, Threads, models::MaxThreadsPerBlock);
+    Result.FitsSwapped = fits(Numbers.Grid) && Numbers.Grid[0]->Value >= 8;
+    return Result;
+  }
+  if (const auto Most =
+          Call.Kernel ? Call.Kernel->description().LaunchBound : std::nullopt;
+      Most && *Most < Threads) {
+    BadLaunch Result = Found(Fault::LaunchBounds, Threads, *Most);
+    Result.Detail = Call.Kernel->description().LaunchBoundLoc;
+    return Result;
+  }
+  return std::nullopt;
+}
+
+bool checkLimits(Run &R, const LaunchCall &Call, const Launch &Numbers,
+                 bool Reports) {
+  std::optional<BadLaunch> Found = checkShape(Call, Numbers);
+  const std::optional<int64_t> Shared = exact(Numbers.SharedBytes);
+
+  if (!Found && Call.Effects && Shared == 0 && Call.SharedBytes->integer())
+    if (const Node *Access = Call.Effects->DynamicShared) {
+      Found = {Call.At, Call.Kernel, Fault::NoShared};
+      Found->Detail = Access->Loc;
+    }
+  const bool CanRun =
+      (!Found || Found->Is == Fault::Swapped) &&
+      llvm::none_of(
+          llvm::concat<const MaybeNumber>(Numbers.Grid, Numbers.Block),
+          [](const MaybeNumber &Axis) { return Axis && Axis->Value < 1; });
+  if (!Found && Call.Effects && Shared > models::MaxSharedWithoutOptIn)
+    Found = {Call.At, Call.Kernel, Fault::TooMuchShared, *Shared,
+             models::MaxSharedWithoutOptIn};
+  // Without its callers, a launcher's branches need not all be taken.
+  if (Found && Reports && R.Entry.IsRoot && !R.Quiet &&
+      R.Unit.isNew(&R.Facts.BadLaunches, Call.At->Node, Call.Kernel))
+    R.Facts.BadLaunches.push_back(*Found);
+  return CanRun;
+}
+
+} // namespace cudatidy::host

@@ -1,0 +1,264 @@
+// Finds what is never released. A loss on one path is only a candidate: whether
+// it is a leak may depend on what other paths and other entries release.
+
+#include "analysis/host/checkers/Checkers.h"
+#include "analysis/host/engine/Resources.h"
+#include "llvm/ADT/SetVector.h"
+
+namespace cudatidy::host {
+namespace {
+
+struct Candidate {
+  Leak Found;
+  const Object *Leaked;
+  /// It is a leak only if the same allocation is released by us elsewhere, or
+  /// only if it is not.
+  bool NeedsRelease = false, NeedsNoRelease = false;
+  /// It is a leak only if no code releases what this member or global holds.
+  const ir::Entity *UnlessReleased = nullptr;
+};
+
+class LeakChecker : public Checker {
+public:
+  void beginEntry() override { Now = Entry(); }
+  void endEntry(bool IsFinished) override;
+  void finish(Session &Unit, bool IsComplete) override;
+
+  void onEscape(Path &P, Value Address) override;
+  void beforeUnseenCall(Path &P, const Call &Made,
+                        ArrayRef<Value> Operands) override;
+  void afterUnseenCall(Path &P, const Call &Made, Value Result) override;
+  void onRelease(Path &P, Value Id, const Site *At) override;
+  void onLoss(Path &P, const Resource &Lost, const Node *Where,
+              Loss How) override;
+  void onObjectEnd(Path &P, Value This, const Node *Where) override;
+  void onExit(Path &P, const Exit &How) override;
+
+private:
+  bool isVetoed(const Candidate &Each);
+
+  /// What is known of the running entry.
+  struct Entry {
+    std::vector<Candidate> Candidates;
+    /// By the site that made the resource.
+    llvm::DenseSet<const Site *> Released, ReleasedAfterLoan;
+    llvm::DenseMap<const Site *, const Site *> ReleasedAfterLoop;
+    /// The resources that the unseen call being made can reach.
+    SmallVector<Value, 4> Lending;
+    /// The condition that the last call to which a resource was lent failed.
+    llvm::DenseMap<Value, Value> RefusedIf;
+  } Now;
+
+  /// The members and globals whose resource some code may release, and the
+  /// classes for all of whose members that holds.
+  llvm::DenseSet<const ir::Entity *> ReleasedHolders;
+  llvm::DenseSet<const ir::Type *> ReleasedClasses;
+  std::vector<std::pair<Leak, const ir::Entity *>> Doubtful;
+};
+
+} // namespace
+
+void LeakChecker::onEscape(Path &, Value Address) {
+  if (Address->Root->Is == Kind::Initial)
+    ReleasedHolders.insert(holderOf((*Address->Root)[0]));
+  else if (Address->object() && Address->object()->Lives == Storage::Global)
+    ReleasedHolders.insert(holderOf(Address));
+}
+
+void LeakChecker::beforeUnseenCall(Path &P, const Call &Made,
+                                   ArrayRef<Value> Operands) {
+  if (Made.HasObject && !Operands[0]->object() && Made.Callee->IsUserCode)
+    ReleasedClasses.insert(Made.Callee->Class->Canonical);
+  Now.Lending.clear();
+  if (Made.Node->Of->isInteger() && Made.Node->usage() == ir::Usage::Used)
+    for (const Value Operand : Operands)
+      R->Mem.forEachReachable(P, Operand, [&](Value Each) {
+        if (Each->object() && Each->object()->Lives == Storage::Acquired)
+          Now.Lending.push_back(Each->Root);
+      });
+}
+
+void LeakChecker::afterUnseenCall(Path &, const Call &Made, Value Result) {
+  for (const Value Id : Now.Lending)
+    Now.RefusedIf[Id] =
+        Made.Node->Of->Is == ir::Type::Bool ? R->T.negate(Result) : Result;
+}
+
+void LeakChecker::onRelease(Path &P, Value Id, const Site *At) {
+  const Object *Pointee = Id->object();
+  if (!Pointee)
+    return onEscape(P, Id);
+  if (Pointee->Holder)
+    ReleasedHolders.insert(holderOf(Pointee->Holder));
+  Now.Released.insert(Pointee->Made);
+  // A release after a loan shows that the borrower did not keep it, unless it
+  // had refused:
+  //
+  //   if (submit(job) != 0) delete job;
+  const Value Refused = Now.RefusedIf.lookup(Id);
+  if (const Resource *State = P.find(Id);
+      State && State->Owner == Ownership::Lent &&
+      !(Refused && P.Known.truth(Refused) == true))
+    Now.ReleasedAfterLoan.insert(Pointee->Made);
+  if (Pointee->InLoop && llvm::none_of(R->Loops, [&](const ActiveLoop &Loop) {
+        return Loop.Started == Pointee->InLoop;
+      }))
+    Now.ReleasedAfterLoop.try_emplace(Pointee->Made, At);
+}
+
+void LeakChecker::onLoss(Path &P, const Resource &Lost, const Node *Where,
+                         Loss How) {
+  const Site *At = R->here(Where);
+  const Object &Leaked = *Lost.Id->object();
+  Candidate &New = Now.Candidates.emplace_back(Candidate{
+      {R->subjectOf(Lost.Id), Leaked.Made->seenWith(At), At, How}, &Leaked});
+  Leak &Found = New.Found;
+  // A callee that was not followed in full may have allocated for a reason that
+  // its caller has ruled out.
+  const bool IsSpeculative =
+      Found.Anchor != Leaked.Made && Leaked.AfterSkippedCall;
+  New.NeedsRelease = Lost.Owner == Ownership::Lent || IsSpeculative;
+  if (!Leaked.Holder)
+    return;
+
+  if (const Object *Whole = Leaked.Holder->object();
+      Whole && Leaked.Holder == Leaked.Holder->Root &&
+      Whole->Within == At->Function)
+    Found.Variable = Whole->Variable;
+  if (const auto *Member = dyn_cast_or_null<ir::Field>(holderOf(Leaked.Holder));
+      Member && Leaked.Stored &&
+      (How == Loss::Container || How == Loss::Destructor)) {
+    Found.Member = Member;
+    Found.Anchor = Leaked.Made->seenWith(Leaked.Stored);
+  }
+  if (How != Loss::Overwritten)
+    return;
+  if (const Object *Next = R->Mem.read(P, Leaked.Holder)->object();
+      Next && Next->Made == Leaked.Made)
+    for (const ActiveLoop &Loop : R->Loops)
+      if (Loop.Started < Leaked.Born && Leaked.Born < Loop.RoundStarted) {
+        Found.Loop = Loop.At->Node;
+        Found.Anchor = Leaked.Made->seenWith(Loop.At);
+      }
+}
+
+/// Whether all the code that could release \p Member can be seen.
+static bool isOnlyReleasedInSight(const ir::Field &Member) {
+  const ir::Layout &Class = Member.Parent->layout();
+  const bool HasDestructor =
+      Class.Destructor && Class.Destructor->IsUserProvided;
+  if (!HasDestructor && (!Member.IsPrivate || Class.HasFriends))
+    return false;
+  return llvm::all_of(Member.Parent->methods(), [](const ir::Function *Method) {
+    return !Method->IsUserProvided || Method->IsConst || Method->IsPure ||
+           Method->Does == ir::Function::Role::Constructor ||
+           (Method->body() && Method->body()->IsWhole);
+  });
+}
+
+// The object need not have been told to release its members, so only a member
+// that no code releases is a leak.
+void LeakChecker::onObjectEnd(Path &P, Value This, const Node *Where) {
+  std::vector<Candidate> &All = Now.Candidates;
+  const size_t First = All.size();
+  R->Mem.erase(P, This);
+  sweep(*R, P, Where, Loss::Destructor);
+  All.erase(std::remove_if(All.begin() + First, All.end(),
+                           [](Candidate &Each) {
+                             Each.UnlessReleased = Each.Found.Member;
+                             return !Each.Found.Member ||
+                                    !isOnlyReleasedInSight(*Each.Found.Member);
+                           }),
+            All.end());
+}
+
+/// `exit` runs no destructors, but what one would have released is in order.
+static bool endsWithProgram(const Object &Whole, bool IsUnwound) {
+  return !Whole.isOnHeap() && Whole.Type &&
+         !Whole.Type->layout().NeedsDestruction &&
+         (Whole.Lives != Storage::Temporary || !IsUnwound) &&
+         !(Whole.Variable && Whole.Variable->IsStaticLocal);
+}
+
+void LeakChecker::onExit(Path &P, const Exit &How) {
+  if (!How.EndsProgram || P.Doomed)
+    return;
+  llvm::SmallSetVector<Value, 16> Variables;
+  for (const Cell &Each : P.Memory.all())
+    if (const Object *Whole = Each.Place->object();
+        Whole && endsWithProgram(*Whole, How.IsUnwound))
+      Variables.insert(Each.Place->Root);
+  for (const Value Root : Variables)
+    R->Mem.erase(P, Root);
+
+  const size_t First = Now.Candidates.size();
+  sweep(*R, P, How.Node, Loss::ProgramEnd);
+  for (Candidate &Each : llvm::drop_begin(Now.Candidates, First)) {
+    const Value Holder = Each.Leaked->Holder;
+    const bool IsLocal =
+        Holder && Holder->object() && Holder->object()->Lives == Storage::Local;
+    if (Holder && !IsLocal)
+      Each.UnlessReleased = holderOf(Holder);
+    Each.NeedsNoRelease = !IsLocal || Each.Leaked->Depth != R->depth();
+    // Only main knows that nobody was going to release it.
+    Each.NeedsRelease |= Each.NeedsNoRelease && !R->Entry.Defined->IsMain;
+    if (!IsLocal && Each.Leaked->Stored)
+      Each.Found.Anchor = Each.Leaked->Made->seenWith(Each.Leaked->Stored);
+  }
+}
+
+static bool isWholeThroughout(const Site *At) {
+  return !At || (isInWholeFunction(At) && isWholeThroughout(At->Caller));
+}
+
+bool LeakChecker::isVetoed(const Candidate &Each) {
+  const Site *Made = Each.Found.What.Made;
+  auto Veto = [&](llvm::StringLiteral Reason) {
+    R->note(Shortfall::Veto, Reason, Made->Node);
+    return true;
+  };
+  if (Each.NeedsRelease && !Now.ReleasedAfterLoan.contains(Made))
+    return Veto("this is not released, but code out of sight may have kept it");
+  if (Each.NeedsNoRelease && Now.Released.contains(Made))
+    return Veto("this is not released at an exit, but is on another path");
+  if (!isWholeThroughout(Made) || !isWholeThroughout(Each.Found.Lost))
+    return Veto("this is not released, but missing code may release it");
+  return false;
+}
+
+void LeakChecker::endEntry(bool) {
+  for (Candidate &Each : Now.Candidates) {
+    if (isVetoed(Each))
+      continue;
+    Leak &Found = Each.Found;
+    const Site *Made = Found.What.Made;
+    // A callee that never releases it was only given it to use.
+    if (Found.How == Loss::Scope && Found.Lost->Node->Is != Op::Throw &&
+        !Now.Released.contains(Made) &&
+        Found.Lost->seenWith(Made) != Found.Lost) {
+      Found.Lost = Found.Lost->seenWith(Made);
+      Found.How = Loss::Dropped;
+    }
+    if (Found.Loop)
+      Found.LastReleased = Now.ReleasedAfterLoop.lookup(Made);
+    if (Each.UnlessReleased)
+      Doubtful.emplace_back(Found, Each.UnlessReleased);
+    else
+      R->report(R->Facts.Leaks, Found, Found.Anchor, Made);
+  }
+}
+
+void LeakChecker::finish(Session &Unit, bool IsComplete) {
+  for (const auto &[Found, Holder] : Doubtful) {
+    const auto *Member = dyn_cast<ir::Field>(Holder);
+    if (IsComplete && !ReleasedHolders.contains(Holder) &&
+        !(Member && ReleasedClasses.contains(Member->Parent->Canonical)) &&
+        Unit.isNew(&Unit.Facts.Leaks, Found.Anchor->Node,
+                   Found.What.Made->Node))
+      Unit.Facts.Leaks.push_back(Found);
+  }
+}
+
+void addLeakChecker(Dispatcher &Events) { Events.add<LeakChecker>(); }
+
+} // namespace cudatidy::host

@@ -1,0 +1,66 @@
+#include "analysis/models/Toolkit.h"
+#include "clang/Basic/SourceManager.h"
+#include "llvm/Support/Path.h"
+
+using namespace clang;
+
+namespace cudatidy::models {
+
+static StringRef pathOf(const Decl *Declaration) {
+  const SourceManager &Sources =
+      Declaration->getASTContext().getSourceManager();
+  return Sources.getFilename(Sources.getFileLoc(Declaration->getLocation()));
+}
+
+StringRef headerOf(const Decl *Declaration) {
+  return llvm::sys::path::filename(pathOf(Declaration));
+}
+
+bool isToolkitHeader(const FunctionDecl *Declaration) {
+  if (Declaration->getASTContext().getSourceManager().isInSystemHeader(
+          Declaration->getLocation()))
+    return true;
+  const TagDecl *Status = Declaration->getReturnType()->getAsTagDecl();
+  return Status && llvm::sys::path::parent_path(pathOf(Status)) ==
+                       llvm::sys::path::parent_path(pathOf(Declaration));
+}
+
+std::vector<std::string> toolkitFolders(ASTContext &Context) {
+  std::vector<std::string> Folders;
+  // Every header of the toolkit leads to one of these declarations.
+  for (auto [Name, Header] :
+       {std::pair<StringRef, StringRef>{"cudaError", "driver_types.h"},
+        {"cudaError_enum", "cuda.h"},
+        {"nvrtcResult", "nvrtc.h"}})
+    for (const NamedDecl *Found :
+         Context.getTranslationUnitDecl()->lookup(&Context.Idents.get(Name))) {
+      if (headerOf(Found) == Header)
+        Folders.emplace_back(pathOf(Found).drop_back(Header.size()));
+    }
+  llvm::erase(Folders, "");
+  return Folders;
+}
+
+StringRef outermostNamespace(const Decl *Declaration) {
+  StringRef Name;
+  for (const DeclContext *Scope = Declaration->getDeclContext(); Scope;
+       Scope = Scope->getParent())
+    if (const auto *Namespace = dyn_cast<NamespaceDecl>(Scope))
+      Name = Namespace->getName();
+  return Name;
+}
+
+bool isTemplateLibrary(const Decl *Declaration) {
+  const StringRef Name = outermostNamespace(Declaration);
+  if (Name == "cub" || Name == "thrust")
+    return true;
+  // Users name namespaces `cuda` too. libcu++ has an inline one inside it.
+  if (Name == "cuda")
+    for (const DeclContext *Scope = Declaration->getDeclContext(); Scope;
+         Scope = Scope->getParent())
+      if (Scope->isInlineNamespace())
+        return true;
+  return false;
+}
+
+} // namespace cudatidy::models

@@ -1,0 +1,26 @@
+// Tells the CUDA Toolkit's code from the user's.
+
+#pragma once
+
+#include "clang/AST/ASTContext.h"
+
+namespace cudatidy::models {
+
+/// The folders from which this translation unit took the toolkit's headers.
+std::vector<std::string> toolkitFolders(clang::ASTContext &Context);
+
+/// The name, without its folder, of the file that holds \p Declaration.
+llvm::StringRef headerOf(const clang::Decl *Declaration);
+
+/// Whether \p Declaration stands in a system header, or beside the header that
+/// defines the status which it returns.
+bool isToolkitHeader(const clang::FunctionDecl *Declaration);
+
+/// The namespace at file level that holds \p Declaration, or "".
+llvm::StringRef outermostNamespace(const clang::Decl *Declaration);
+
+/// Whether \p Declaration belongs to CUB, Thrust or libcu++, of which projects
+/// often keep a copy.
+bool isTemplateLibrary(const clang::Decl *Declaration);
+
+} // namespace cudatidy::models

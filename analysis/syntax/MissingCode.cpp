@@ -1,0 +1,189 @@
+#include "analysis/syntax/MissingCode.h"
+#include "analysis/models/DeviceBuiltins.h"
+#include "analysis/syntax/Syntax.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/Lex/Lexer.h"
+#include "llvm/ADT/StringSet.h"
+
+namespace cudatidy {
+
+/// The text from the token at \p Begin to the token at \p End, both included.
+static StringRef textBetween(SourceLocation Begin, SourceLocation End,
+                             const ASTContext &Context) {
+  const SourceManager &Sources = Context.getSourceManager();
+  return Lexer::getSourceText(
+      Sources.getExpansionRange(SourceRange(Begin, End)), Sources,
+      Context.getLangOpts());
+}
+
+/// Whether anything but semicolons stands between two tokens.
+static bool hasGap(SourceLocation After, SourceLocation Before,
+                   const ASTContext &Context) {
+  const SourceManager &Sources = Context.getSourceManager();
+  After = Sources.getExpansionRange(After).getEnd();
+  Before = Sources.getExpansionLoc(Before);
+  while (std::optional<Token> Next =
+             Lexer::findNextToken(After, Sources, Context.getLangOpts())) {
+    After = Next->getLocation();
+    if (Next->is(tok::eof) || !Sources.isBeforeInTranslationUnit(After, Before))
+      return false;
+    if (Next->isNot(tok::semi))
+      return true;
+  }
+  return false;
+}
+
+/// The parser drops a statement that it cannot read and leaves no mark, so the
+/// only trace is text that belongs to no statement.
+static bool lostStatement(const CompoundStmt *Block,
+                          const ASTContext &Context) {
+  SourceLocation Last = Block->getLBracLoc();
+  for (const Stmt *Child : Block->body()) {
+    if (hasGap(Last, Child->getBeginLoc(), Context))
+      return true;
+    Last = Child->getEndLoc();
+  }
+  const SourceLocation End = Block->getRBracLoc();
+  return hasGap(Last, End, Context) ||
+         (End.isFileID() && textBetween(End, End, Context) != "}");
+}
+
+static bool hasError(const Stmt *Node) {
+  if (const auto *E = dyn_cast<Expr>(Node))
+    return E->containsErrors();
+  const auto *Declarations = dyn_cast<DeclStmt>(Node);
+  return Declarations &&
+         llvm::any_of(Declarations->decls(), std::mem_fn(&Decl::isInvalidDecl));
+}
+
+static bool isDamaged(const Stmt *Node, const ASTContext &Context) {
+  if (hasError(Node))
+    return true;
+  if (const auto *Goto = dyn_cast<GotoStmt>(Node))
+    return !Goto->getLabel()->getStmt();
+  if (const auto *Empty = dyn_cast<NullStmt>(Node)) {
+    const SourceLocation Loc = Empty->getSemiLoc();
+    return Loc.isFileID() && textBetween(Loc, Loc, Context) != ";";
+  }
+  const auto *Block = dyn_cast<CompoundStmt>(Node);
+  return Block && lostStatement(Block, Context);
+}
+
+namespace {
+
+/// Within a macro's arguments or an initializer, what the parser drops leaves
+/// no gap between statements. It does leave names in the text that the tree
+/// lacks.
+class Coverage {
+public:
+  explicit Coverage(const FunctionDecl *Pattern)
+      : Context(Pattern->getASTContext()), Sources(Context.getSourceManager()),
+        Body(Pattern->getBody()) {
+    add(Pattern);
+  }
+
+  /// Whether the text has a call or a local variable that the tree lacks.
+  bool lacksName() const {
+    const SourceLocation End = Sources.getExpansionLoc(Body->getEndLoc());
+    std::optional<Token> Last,
+        Next = after(Sources.getExpansionLoc(Body->getBeginLoc()));
+    for (; Next && Next->isNot(tok::eof) && Next->getLocation() < End;
+         Last = std::exchange(Next, after(Next->getLocation())))
+      if (Last && Last->is(tok::raw_identifier) &&
+          !Covered.contains(Last->getLocation()) &&
+          !Context.Idents.get(Last->getRawIdentifier())
+               .isKeyword(Context.getLangOpts()) &&
+          (Next->isOneOf(tok::l_paren, tok::lesslessless) ||
+           Variables.contains(Last->getRawIdentifier())))
+        return true;
+    return false;
+  }
+
+private:
+  std::optional<Token> after(SourceLocation Loc) const {
+    return Lexer::findNextToken(Loc, Sources, Context.getLangOpts());
+  }
+
+  /// A token in a macro's argument stands for that macro's name too.
+  void cover(SourceLocation Loc) {
+    Covered.insert(Sources.getFileLoc(Loc));
+    Covered.insert(Sources.getExpansionLoc(Loc));
+  }
+
+  void declare(const NamedDecl *Named) {
+    cover(Named->getLocation());
+    if (isa<VarDecl>(Named) && Named->getIdentifier())
+      Variables.insert(Named->getName());
+  }
+
+  void add(const FunctionDecl *Function) {
+    llvm::for_each(Function->parameters(),
+                   [&](const NamedDecl *Each) { declare(Each); });
+    walk(Function, [&](const Stmt *Node) {
+      cover(Node->getBeginLoc());
+      cover(Node->getEndLoc());
+      if (const auto *Lambda = dyn_cast<LambdaExpr>(Node))
+        add(Lambda->getCallOperator());
+      if (const auto *Declarations = dyn_cast<DeclStmt>(Node))
+        for (const Decl *Each : Declarations->decls())
+          if (const auto *Named = dyn_cast<NamedDecl>(Each))
+            declare(Named);
+      return true;
+    });
+  }
+
+  const ASTContext &Context;
+  const SourceManager &Sources;
+  const Stmt *Body;
+  llvm::DenseSet<SourceLocation> Covered;
+  llvm::StringSet<> Variables;
+};
+
+} // namespace
+
+bool hidesCode(const FunctionDecl *Definition) {
+  const ASTContext &Context = Definition->getASTContext();
+  const Stmt *Body = Definition->getBody();
+  if (Definition->isInvalidDecl() ||
+      textBetween(Body->getBeginLoc(), Body->getEndLoc(), Context)
+          .contains("__CUDA_ARCH__"))
+    return true;
+  // An instantiation lacks the statements that `if constexpr` discards.
+  bool Damaged = false;
+  if (!Context.getDiagnostics().hasUncompilableErrorOccurred())
+    return false;
+  walk(patternOf(Definition), [&](const Stmt *Node) {
+    Damaged = Damaged || isDamaged(Node, Context);
+    return !Damaged;
+  });
+  walk(Definition, [&](const Stmt *Node) {
+    Damaged = Damaged || hasError(Node);
+    return !Damaged;
+  });
+  return Damaged || (patternOf(Definition)->getBody() &&
+                     Coverage(patternOf(Definition)).lacksName());
+}
+
+/// Whether the text of \p Pattern spells a barrier that its tree lacks.
+static bool hidesBarrier(const FunctionDecl *Pattern) {
+  auto BarriersIn = [&](const Stmt *Node) {
+    return models::countBarriersIn(textBetween(
+        Node->getBeginLoc(), Node->getEndLoc(), Pattern->getASTContext()));
+  };
+  size_t Parsed = 0;
+  walk(Pattern, [&](const Stmt *Node) {
+    if (isa<Expr>(Node))
+      Parsed += BarriersIn(Node);
+    return !isa<Expr>(Node);
+  });
+  return Pattern->getBody() && BarriersIn(Pattern->getBody()) > Parsed;
+}
+
+bool hidesDeviceCode(const FunctionDecl *Definition) {
+  const ASTContext &Context = Definition->getASTContext();
+  return !Context.getLangOpts().CUDAIsDevice ||
+         Context.getDiagnostics().hasUncompilableErrorOccurred() ||
+         hidesBarrier(patternOf(Definition));
+}
+
+} // namespace cudatidy
