@@ -1,4 +1,6 @@
 #include "analysis/Analysis.h"
+#include "analysis/link/Linker.h"
+#include "analysis/link/Writer.h"
 #include "analysis/device/Engine.h"
 #include "analysis/host/Engine.h"
 
@@ -20,9 +22,23 @@ std::shared_ptr<Analysis> Analysis::current() { return Current.lock(); }
 Analysis::Analysis(ASTContext &Context, const models::UserFunctions &Named,
                    Dump *Printer)
     : Code(Context), Lowered(Code, Named), Printer(Printer),
-      Kernels(std::make_unique<device::Engine>(unit(), Printer)) {}
+      Kernels(std::make_unique<device::Engine>(unit(), Printer)) {
+  if (link::Library::Current) {
+    Linked = std::make_unique<link::Linker>(Lowered, *link::Library::Current);
+    Lowered.linkWith(*Linked);
+  }
+}
 
 Analysis::~Analysis() = default;
+
+link::Image Analysis::image() const { return link::imageOf(Lowered); }
+
+std::string Analysis::textOf(const ir::Node &Node) const {
+  if (const auto *Written = dyn_cast_or_null<Expr>(syntaxOf(&Node)))
+    return Code.textOf(Written);
+  const StringRef Text = Linked ? Linked->textOf(Node) : "";
+  return Program::isQuotable(Text) ? Text.str() : "";
+}
 
 const host::HostFacts &Analysis::hostFacts() {
   if (!OnHost)

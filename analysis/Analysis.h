@@ -16,6 +16,11 @@ namespace host {
 struct HostFacts;
 } // namespace host
 
+namespace link {
+class Linker;
+struct Image;
+} // namespace link
+
 class Analysis {
 public:
   /// The analysis of \p Context. Those who ask on one thread share it for as
@@ -37,6 +42,11 @@ public:
     return Lowered.Declarations.function(Function);
   }
 
+  /// What other translation units can use of this one.
+  link::Image image() const;
+  /// A short spelling of the expression from which \p Node was made, or "".
+  std::string textOf(const ir::Node &Node) const;
+
   const host::HostFacts &hostFacts();
   /// One for each cause.
   ArrayRef<device::Fault> kernelFaults();
@@ -56,6 +66,7 @@ public:
 private:
   Program Code;
   lower::Module Lowered;
+  std::unique_ptr<link::Linker> Linked;
   Dump *const Printer;
   Coverage Judged;
   const std::unique_ptr<device::Engine> Kernels;

@@ -8,6 +8,16 @@
 
 namespace cudatidy::budget {
 
+// Linking.
+
+/// Each unit that a body is taken from may have to be parsed first. A wrapper
+/// is seldom more than a few files deep.
+constexpr unsigned LinkDepth = 3;
+constexpr size_t LinkedUnits = 32;
+/// So many units are parsed to see whether one defines a name, or to find what
+/// uses it.
+constexpr size_t CandidateUnits = 8;
+
 // Lowering.
 
 /// The instances of a kernel template are taken until they have so many nodes:
@@ -27,6 +37,11 @@ constexpr size_t EntrySteps = 150'000, StepsPerNode = 60;
 constexpr size_t InnerEntrySteps = 20'000;
 /// All the instances of a template share these.
 constexpr size_t StepsPerTemplate = 400'000;
+/// The steps for a call into another unit. Wrappers, constructors and launchers
+/// need fewer, and the other unit's own analysis judges what is larger.
+constexpr size_t LinkedCallSteps = 6000;
+/// All the entries that other units supply for one question share these.
+constexpr size_t LinkedEntrySteps = 150'000;
 /// The steps for a call that has nothing to do with resources.
 constexpr size_t PlainCallSteps = 1500;
 /// A call that has taken no more than this is followed with no way back, which
@@ -40,6 +55,11 @@ constexpr unsigned Nesting = 600;
 /// rest. Most arrays of streams and devices are shorter.
 constexpr unsigned Rounds = 12;
 constexpr size_t StepsInRounds = 1500;
+
+/// An entry begins with facts about the members that it and so many of the
+/// functions which it leads to name, up to so many resources. Each of those
+/// makes every copy of a path dearer.
+constexpr size_t MentioningFunctions = 32, AssumedResources = 48;
 
 /// More paths than this are joined although they differ in their resources.
 constexpr size_t Paths = 12;

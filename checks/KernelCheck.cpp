@@ -60,8 +60,8 @@ std::string KernelCheck::threadAndBlockOf(const Witness &Who) {
 
 std::string KernelCheck::quotedText(const ir::Node *Node,
                                     const Analysis &Unit) {
-  const auto *Written = dyn_cast_or_null<Expr>(syntaxOf(Node));
-  return Written ? "'" + Unit.program().textOf(Written) + "'" : "this";
+  const std::string Text = Node ? Unit.textOf(*Node) : "";
+  return Text.empty() ? "this" : "'" + Text + "'";
 }
 
 std::string KernelCheck::elementOf(const Fault &Found, const Analysis &Unit) {

@@ -9,7 +9,7 @@ endif()
 
 set(archives
   clangAPINotes clangAST clangASTMatchers clangAnalysis clangAnalysisLifetimeSafety clangBasic clangDriver clangEdit
-  clangFormat clangFrontend clangLex clangOptions clangParse clangRewrite clangSema clangSerialization clangSupport
+  clangFormat clangFrontend clangIndex clangLex clangOptions clangParse clangRewrite clangSema clangSerialization clangSupport
   clangTidy clangTooling clangToolingCore clangToolingInclusions
   LLVMAnalysis LLVMAsmParser LLVMBinaryFormat LLVMBitReader LLVMBitstreamReader LLVMCore LLVMDebugInfoDWARF
   LLVMDebugInfoDWARFLowLevel LLVMDemangle LLVMFrontendAtomic LLVMFrontendDirective LLVMFrontendHLSL

@@ -14,10 +14,9 @@ namespace cudatidy::driver {
 /// A hash of the text that stands in for the files which \p Found rests on.
 uint64_t ResultPool::editsIn(const lint::Result &Found) {
   hash_code Hash = 0;
-  for (const lint::Source &Read : Found.Sources)
-    if (Files.overlay().count(Read.File))
-      Hash = hash_combine(Hash, Read.File,
-                          Files.text(Files.nameOf(Read.File)).hash());
+  for (const std::string &File : make_first_range(Files.overlay()))
+    if (Found.IsLinked || Found.sourceOf(File))
+      Hash = hash_combine(Hash, File, Files.text(Files.nameOf(File)).hash());
   return Hash;
 }
 
@@ -58,7 +57,7 @@ Expected<std::vector<lint::Result>> ResultPool::resultsOf(ArrayRef<Job> Jobs,
       Line.update(Ended, Job.File);
   };
   Expected<std::vector<lint::Result>> Done =
-      lint::runJobs(Due, Checks, Files.overlay(), Update);
+      lint::runJobs(Due, Checks, Files.overlay(), Around, Update);
   if (!Done)
     return Done.takeError();
   for (auto [Job, Slot, Found] : zip(Due, Slots, *Done)) {

@@ -3,6 +3,8 @@
 
 #pragma once
 
+#include "driver/link/Catalog.h"
+
 #include "driver/lint/Run.h"
 #include "driver/project/Planner.h"
 #include "driver/report/Workspace.h"
@@ -11,8 +13,7 @@ namespace cudatidy::driver {
 
 class ResultPool {
 public:
-  ResultPool(report::Workspace &Files, bool ShowProgress)
-      : Files(Files), ShowProgress(ShowProgress) {}
+  ResultPool(report::Workspace &Files, const link::Surroundings &Around, bool ShowProgress) : Files(Files), Around(Around), ShowProgress(ShowProgress) {}
 
   /// What the user is told of \p Work.
   llvm::Expected<report::Report> report(const project::Plan &Work);
@@ -36,6 +37,7 @@ private:
   uint64_t editsIn(const lint::Result &Found);
 
   report::Workspace &Files;
+  const link::Surroundings &Around;
   bool ShowProgress;
   std::map<std::vector<std::string>, std::vector<Version>> ByJob;
 };

@@ -29,8 +29,8 @@ public:
 private:
   Error openBaselines();
   Error learnFormerFindings(baseline::Since &Branch, const Report &Now,
-                            const project::FileSet &Named);
-  void narrow(project::Plan &Work, baseline::Since *Branch);
+                            const project::FileSet &Named, const link::Surroundings &Around);
+  void narrow(project::Plan &Work, baseline::Since *Branch, link::Surroundings &Around);
   Expected<ExitStatus> finish(Report Found, RunScope Scope);
   Error writeBaseline(const Report &Found, RunScope &Scope);
   void print(const Report &Found);
@@ -54,20 +54,25 @@ Error Session::openBaselines() {
 }
 
 Error Session::learnFormerFindings(baseline::Since &Branch, const Report &Now,
-                                   const project::FileSet &Named) {
+                                   const project::FileSet &Named, const link::Surroundings &Around) {
   auto Analyse = [&](ArrayRef<Job> Jobs, Workspace &Former) {
-    return ResultPool(Former, !Asked.Quiet).report({Jobs, Named});
+    return ResultPool(Former, Around, !Asked.Quiet).report({Jobs, Named});
   };
   return Branch.baselineFor(Now, Files, Analyse).moveInto(Known.emplace_back());
 }
 
 /// Keeps of \p Work what `--since` and `--shard` choose.
-void Session::narrow(project::Plan &Work, baseline::Since *Branch) {
+void Session::narrow(project::Plan &Work, baseline::Since *Branch, link::Surroundings &Around) {
   if (Branch) {
     Work.Jobs = Branch->affectedJobs();
     for (auto Each = Work.Unplanned.begin(); Each != Work.Unplanned.end();)
       Each = Branch->isChanged(Each->first) ? std::next(Each)
                                             : Work.Unplanned.erase(Each);
+  }
+  for (const Job &Each : Work.Jobs) {
+    Around.Checked.insert(Each.File);
+    if (Branch ? Branch->isChanged(Each.File) : Work.Named.count(Each.File))
+      Around.Changed.insert(Each.File);
   }
   Work.Jobs = jobsOfShard(std::move(Work.Jobs), Asked.Part, Files);
   // Only a merge can tell whether another shard includes these files.
@@ -85,14 +90,15 @@ Expected<ExitStatus> Session::lint(project::Project &Code, project::Plan Work) {
       return Changed.takeError();
     Branch.emplace(std::move(*Changed), std::move(Work.Jobs));
   }
-  narrow(Work, Branch ? &*Branch : nullptr);
-  ResultPool Results(Files, !Asked.Quiet);
+  link::Surroundings Around{Code};
+  narrow(Work, Branch ? &*Branch : nullptr, Around);
+  ResultPool Results(Files, Around, !Asked.Quiet);
   Report Found;
   if (Error Failed = Results.report(Work).moveInto(Found))
     return Failed;
   if (lint::isDumping() && Found.isComplete())
     return Clean;
-  if (Error Failed = Branch ? learnFormerFindings(*Branch, Found, Work.Named)
+  if (Error Failed = Branch ? learnFormerFindings(*Branch, Found, Work.Named, Around)
                             : Error::success())
     return Failed;
   baseline::putAside(Known, Files, Found);

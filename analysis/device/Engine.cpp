@@ -44,6 +44,15 @@ static bool isWorthRunning(const ir::Definition &Each, KernelFeatures &Code) {
   return Uses.cooperates() || Uses.Allocation;
 }
 
+/// Whether this unit makes the launch or one of its buffers. If not, the
+/// kernel's own unit sees as much.
+static bool hasPartInUnit(const Launch &Made) {
+  return Made.Site->From ||
+         llvm::any_of(Made.Buffers, [](const LaunchBuffer &Each) {
+           return Each.Origin->From != 0;
+         });
+}
+
 std::vector<Fault> Engine::findFaults(ArrayRef<Launch> Launches,
                                       Coverage &Judged) {
   for (const ir::Function *Instance : Own->Code.LeftOut) {
@@ -55,8 +64,14 @@ std::vector<Fault> Engine::findFaults(ArrayRef<Launch> Launches,
     if (isWorthRunning(Each, Own->Features))
       ByTemplate[Each.Defined->Loc].push_back(Each.Defined);
   llvm::DenseMap<const ir::Function *, std::vector<const Launch *>> LaunchesOf;
-  for (const Launch &Each : Launches)
+  for (const Launch &Each : Launches) {
+    const bool IsLinked = Each.Kernel->body()->IsLinked;
+    if (IsLinked && !hasPartInUnit(Each))
+      continue;
+    if (IsLinked && !LaunchesOf.contains(Each.Kernel))
+      ByTemplate[Each.Kernel->Loc].push_back(Each.Kernel);
     LaunchesOf[Each.Kernel].push_back(&Each);
+  }
 
   std::vector<Fault> Kept;
   for (const auto &[Loc, Instances] : ByTemplate) {

@@ -1,4 +1,6 @@
 #include "analysis/host/Engine.h"
+#include "analysis/host/Callers.h"
+#include "analysis/host/engine/MemberFacts.h"
 #include "analysis/Budgets.h"
 #include "analysis/host/checkers/Checkers.h"
 #include "analysis/host/engine/Functions.h"
@@ -21,8 +23,10 @@ static bool analyseEntry(Session &Unit, const ir::Definition &Entry,
     Unit.Judged.giveUp("other instances of its template have taken the steps");
   } else {
     const llvm::TimeTraceScope Timed("HostFunction", Function.Name);
+    const size_t FirstDebt = Unit.Facts.Debts.size();
     Run R(Unit, Entry);
     IsFinished = runEntry(R);
+    passDebtsToCallers(Unit, Entry, FirstDebt);
     Steps += R.Steps;
     if (!IsFinished)
       Unit.Judged.giveUp("it is too long or too deeply nested");
@@ -36,7 +40,10 @@ static bool analyseEntry(Session &Unit, const ir::Definition &Entry,
 // today's callers never take is found too.
 HostFacts analyse(const ir::Unit &Code, KernelOracle EffectsOf,
                   Coverage &Judged, Dump *Printer) {
-  Session Unit(Code, EffectsOf, Judged, Printer);
+  FunctionTraits Traits(Code);
+  Session Unit(Code, EffectsOf, Traits, Judged, Printer);
+  MemberFacts Members(Unit);
+  Unit.Members = &Members;
   addCheckers(Unit.Events);
   bool IsComplete = true;
   llvm::DenseMap<SourceLocation, size_t> StepsByTemplate;
@@ -45,6 +52,8 @@ HostFacts analyse(const ir::Unit &Code, KernelOracle EffectsOf,
       if (Each.IsRoot == Roots && Unit.Traits.isRelevant(*Each.Defined))
         IsComplete &=
             analyseEntry(Unit, Each, StepsByTemplate[Each.Defined->Loc]);
+  if (Code.Others)
+    runCallers(Unit, Code.Others->uncheckedCallers());
   Unit.Events.finish(Unit, IsComplete);
   for (const Launch &Each : Unit.Facts.Launches)
     if (raw_ostream *Out = Unit.dumpOf(DumpKind::Launches, *Each.Kernel)) {

@@ -107,6 +107,8 @@ struct Body {
   bool IsCutOff = false;
   /// It asks whether kernels may touch ordinary host memory.
   bool AsksForPageableAccess = false;
+  /// It comes from another translation unit, so no syntax stands behind it.
+  bool IsLinked = false;
 };
 
 /// What is known of a function apart from its code: its attributes, and what
@@ -167,6 +169,8 @@ struct Function : Entity {
   bool IsUserCode = false;
   /// The user wrote a body for it or promised one, so it is not defaulted.
   bool IsUserProvided = false;
+  /// It has no body in the unit that named it, and another may give it one.
+  bool IsDefinedElsewhere = false;
   bool IsKernel = false;
   bool RunsOnHost = true;
   bool RunsOnDevice = false;

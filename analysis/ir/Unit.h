@@ -32,6 +32,29 @@ struct Definition {
   bool MayLackCallers = false;
 };
 
+/// The other translation units of the project.
+class Project {
+public:
+  virtual ~Project() = default;
+
+  /// For a function that this unit does not define. Null if no definition is
+  /// certain to be the one that would be linked.
+  virtual const Body *bodyOf(const Function &Of) = 0;
+
+  /// Whether the text of another unit names \p Named. That costs no parse.
+  virtual bool isNamedElsewhere(const Entity &Named) = 0;
+  struct Users {
+    std::vector<const Function *> Functions;
+    /// If not, there may be more.
+    bool AreAll;
+  };
+  /// The functions of other units whose own code names \p Named.
+  /// With \p OnlyWriters, units whose text only reads it are passed over.
+  virtual Users usersOf(const Entity &Named, bool OnlyWriters) = 0;
+  /// The functions that call this unit's, in units that the run does not check.
+  virtual std::vector<const Function *> uncheckedCallers() = 0;
+};
+
 struct Unit {
   /// With methods, lambdas and instantiations. A template is listed as written
   /// only if nothing instantiates it.
@@ -41,6 +64,8 @@ struct Unit {
   /// It is CUDA and not plain C or C++, so each variable's side is marked.
   bool IsCuda = false;
   bool HasPerThreadStreams = false;
+  /// Null if this unit is all that is known.
+  Project *Others = nullptr;
 };
 
 } // namespace cudatidy::ir

@@ -39,6 +39,14 @@ static bool isNoThrow(const FunctionDecl *Function) {
           Type->isNothrow());
 }
 
+static bool isDefinedElsewhere(const FunctionDecl *Function) {
+  return Function->isUserProvided() && !Function->isImplicit() &&
+         !Function->isPureVirtual() && !Function->isDefined() &&
+         (!patternOf(Function)->isDefined() ||
+          Function->getTemplateSpecializationKind() ==
+              TSK_ExplicitInstantiationDeclaration);
+}
+
 static ir::Function::Assignment assignmentOf(OverloadedOperatorKind Operator) {
   using Assignment = ir::Function::Assignment;
   if (Operator == OO_Equal)
@@ -92,6 +100,7 @@ const ir::Function *DeclarationTable::function(const FunctionDecl *Declared) {
       Owner.program().isUserCode(Declared) &&
       (!Declared->getBuiltinID() || Declared->doesThisDeclarationHaveABody());
   Made->IsUserProvided = Declared->isUserProvided() && !Declared->isImplicit();
+  Made->IsDefinedElsewhere = Made->IsUserCode && isDefinedElsewhere(Declared);
   Made->IsKernel = isKernel(Declared);
   Made->RunsOnHost = runsOnHost(Declared);
   Made->RunsOnDevice = runsOnDevice(Declared);
@@ -103,6 +112,8 @@ const ir::Function *DeclarationTable::function(const FunctionDecl *Declared) {
   Made->IsCallOperator = Declared->getOverloadedOperator() == OO_Call;
   if (const auto *Method = dyn_cast<CXXMethodDecl>(Declared))
     describeMethod(*Made, Method);
+  if (Made->IsUserCode)
+    Owner.Nameable.push_back(Made);
   return Made;
 }
 
@@ -242,6 +253,8 @@ const ir::Variable *DeclarationTable::global(const VarDecl *Declared) {
           Declared->getType()->isArrayType() ? nullptr : constantOf(Declared))
     addContents(*Held, Declared->getType(), 0, Parts);
   Made->Contents = Owner.keep<ir::ConstantPart>(Parts);
+  if (Made->Lives == ir::Storage::Global)
+    Owner.Nameable.push_back(Made);
   return Globals[First] = Made;
 }
 

@@ -42,7 +42,7 @@ void Module::name(ir::Entity &Made, const ValueDecl *Declared, QualType Type) {
 const ir::Body *Module::bodyOf(const ir::Function &Of) {
   const FunctionDecl *Definition = Code.definitionOf(Syntax.of(&Of));
   if (!Definition)
-    return nullptr;
+    return Whole.Others ? Whole.Others->bodyOf(Of) : nullptr;
   const llvm::TimeTraceScope Timed("Lower");
   auto *Made = create<ir::Body>();
   Frame Lowering(*this, Of, Definition, *Made);
@@ -57,7 +57,7 @@ std::string Module::spellingOf(const ir::Type &Of) {
   if (const QualType Written = Syntax.of(&Of); !Written.isNull())
     return Written.getUnqualifiedType().getAsString(
         context().getPrintingPolicy());
-  return spellingOf(*Of.Element) + (Of.isPointer() ? " *" : " &");
+  return Of.Element->spelling() + (Of.isPointer() ? " *" : " &");
 }
 
 } // namespace cudatidy::lower

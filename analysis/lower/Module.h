@@ -18,6 +18,7 @@ public:
   Module(const Program &Code, const models::UserFunctions &Named);
 
   const ir::Unit &unit() const { return Whole; }
+  void linkWith(ir::Project &Others) { Whole.Others = &Others; }
   const Program &program() const { return Code; }
   ASTContext &context() const { return Code.context(); }
   const models::Table &api() const { return Api; }
@@ -46,6 +47,10 @@ public:
 
   /// Fills in what all entities have. \p Declared may be null.
   void name(ir::Entity &Made, const ValueDecl *Declared, QualType Type);
+
+  /// What other units may have too, in the order in which it was made.
+  std::vector<const ir::Type *> CanonicalTypes;
+  std::vector<const ir::Entity *> Nameable;
 
   Origins Syntax;
   TypeTable Types{*this};

@@ -8,15 +8,15 @@ static const lower::Origins &originsOf(const ir::Type *Part) {
 }
 
 const Stmt *syntaxOf(const ir::Node *Node) {
-  return Node ? originsOf(Node->Of).of(Node) : nullptr;
+  return Node && Node->From ? originsOf(Node->Of).of(Node) : nullptr;
 }
 
 const ValueDecl *declarationOf(const ir::Entity *Named) {
-  return Named ? originsOf(Named->Of).of(Named) : nullptr;
+  return Named && Named->From ? originsOf(Named->Of).of(Named) : nullptr;
 }
 
 const FunctionDecl *declarationOf(const ir::Function *Function) {
-  return Function ? originsOf(Function->Of).of(Function) : nullptr;
+  return Function && Function->From ? originsOf(Function->Of).of(Function) : nullptr;
 }
 
 } // namespace cudatidy

@@ -45,7 +45,8 @@ private:
 
 namespace cudatidy {
 
-// The same, for those who have only the IR in hand.
+// The same, for those who have only the IR in hand. What comes from another
+// translation unit has no syntax.
 const Stmt *syntaxOf(const ir::Node *Node);
 const ValueDecl *declarationOf(const ir::Entity *Named);
 const FunctionDecl *declarationOf(const ir::Function *Function);

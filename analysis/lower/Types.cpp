@@ -102,6 +102,8 @@ const ir::Type *TypeTable::of(QualType Type) {
   Made->IsTypedef = Type->isTypedefNameType();
   Made->From = Owner.Syntax.add(Type);
   Made->Loader = &Owner;
+  if (Made->Canonical == Made)
+    Owner.CanonicalTypes.push_back(Made);
   return Known[Type] = Made;
 }
 

@@ -29,6 +29,12 @@ public:
   /// Makes these hold on \p Other too. Returns a condition that is true on this
   /// path and false on that one.
   Value join(const Assumptions &Other, Terms &T);
+  /// That condition, if it is a test that the code has made. Else null.
+  Value conditionAgainst(const Assumptions &Other, Terms &T) const {
+    Value Key = nullptr;
+    const Value Gate = gateAgainst(Other, T, Key);
+    return Key ? Gate : nullptr;
+  }
 
   auto facts() const { return llvm::concat<const Fact>(Facts, Open); }
 

@@ -58,6 +58,8 @@ struct Object {
   const Site *Stored = nullptr;
   /// Where an owner of it was copied member by member.
   const Site *Copied = nullptr;
+  /// The member or global that has had it since before the entry began.
+  const ir::Entity *FoundIn = nullptr;
 };
 
 /// What the user calls \p Place, such as "mesh.cells", or "".

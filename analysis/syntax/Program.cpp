@@ -162,14 +162,20 @@ SourceLocation Program::writtenAt(SourceLocation Loc) const {
   return Sources.getFileLoc(Loc);
 }
 
+/// The most characters of code that a message quotes.
+constexpr size_t Longest = 60;
+
+bool Program::isQuotable(StringRef Text) {
+  return !Text.empty() && Text.size() <= Longest &&
+         llvm::all_of(Text, llvm::isPrint);
+}
+
 std::string Program::textOf(const Expr *E) const {
-  constexpr size_t Longest = 60;
   std::string Text =
       Lexer::getSourceText(CharSourceRange::getTokenRange(E->getSourceRange()),
                            Context.getSourceManager(), Context.getLangOpts())
           .str();
-  if (Text.empty() || Text.size() > Longest ||
-      !llvm::all_of(Text, llvm::isPrint)) {
+  if (!isQuotable(Text)) {
     Text.clear();
     llvm::raw_string_ostream Out(Text);
     E->printPretty(Out, nullptr, Context.getPrintingPolicy(), 0, " ");

@@ -52,6 +52,8 @@ public:
 
   /// A short spelling of \p E on one line, for messages.
   std::string textOf(const Expr *E) const;
+  /// Whether \p Text can stand in a message as it is.
+  static bool isQuotable(StringRef Text);
 
 private:
   void collect(const Decl *Declaration);

@@ -163,7 +163,7 @@ bool Tolerance::toleratesFailure(const CallExpr *Call,
     const host::HostFacts &Facts = Unit.hostFacts();
     return followsToleratedFailure(Call, Within) ||
            llvm::any_of(Facts.Debts, [&](const host::LaunchDebt &Debt) {
-             return Debt.AfterFailure &&
+             return Debt.AfterFailure && syntaxOf(Debt.Launch->Node) &&
                     mayPrecede({syntaxOf(Debt.Launch->Node),
                                 declarationOf(Debt.Launch->Function)},
                                {Call, Within});

@@ -16,7 +16,7 @@ public:
            Shortcuts Allowed, Workplace Place)
       : Job(Job), Options(Options), Allowed(Allowed), Place(std::move(Place)) {}
 
-  Result run();
+  Result run(ImageSink Keep);
 
 private:
   /// Each leaves in \p Invocation what its last parse used, less the layers of
@@ -70,7 +70,7 @@ Parsed Analyser::parseTarget(StringRef Target, CompilerInvocation &Invocation) {
     return Done;
   if (!Place.Sources)
     Place.Sources = new SourceCache(Place.Files, Plain->getLangOpts().CUDA);
-  explain(Target.empty() ? "parsing" : "parsing for " + Target);
+  explain(!Place.Checks ? "reading its functions for another file" : Target.empty() ? "parsing" : "parsing for " + Target);
   Done = parseWithShortcuts(Invocation = *Plain);
   if (Done.MayHaveLostTemplates) {
     explain("parsing again, as a library instantiates one of its templates");
@@ -96,11 +96,16 @@ void Analyser::keep(const Parsed &Done, StringRef Suffix) {
     Why.At = {Job.File};
 }
 
-Result Analyser::run() {
+Result Analyser::run(ImageSink Keep) {
   const ArrayRef<std::string> Targets = Job.How.Targets;
   CompilerInvocation Invocation;
   Parsed First = parseTarget(Targets.empty() ? "" : Targets[0], Invocation);
   keep(First, "");
+  if (First.Bodies) {
+    First.Bodies->File = Job.File;
+    Keep(std::move(*First.Bodies), Place.Files.inputs());
+  }
+  Place.MakesImage = false;
   if (First.Hidden.empty())
     return std::move(Found);
   for (const std::string &Target : targetsThatShow(
@@ -128,18 +133,23 @@ static std::string obstacleTo(const project::Job &Job, cache::Recorder &Files) {
 
 Outcome analyse(const project::Job &Job, const tidy::ClangTidyOptions &Options,
                 Shortcuts Allowed, const cache::Store &Cache,
-                cache::Snapshot &Now) {
+                cache::Snapshot &Now, link::ProjectLibrary *Others, ImageSink Keep) {
   const llvm::TimeTraceScope Timed("File", Job.File);
   const auto Files =
       llvm::makeIntrusiveRefCnt<cache::Recorder>(Now.files(), Cache.folder());
-  const Workplace Place{Cache, Now, *Files, nullptr};
+  const Workplace Place{Cache, Now, *Files, nullptr, Others != nullptr};
+  link::Library::Current = Others;
   Result Found;
   if (std::string Obstacle = obstacleTo(Job, *Files); !Obstacle.empty())
     Found.Failures.push_back({Job.File, {Job.File}, std::move(Obstacle)});
   else
-    Found = Analyser(Job, Options, Allowed, Place).run();
+    Found = Analyser(Job, Options, Allowed, Place).run(Keep);
   Found.normalize();
-  return {std::move(Found), Files->inputs()};
+  link::Library::Current = nullptr;
+  Found.IsLinked =
+      Others && llvm::any_of(Others->Asked, std::mem_fn(&link::Question::Answer));
+  return {std::move(Found), Files->inputs(),
+          Others ? std::move(Others->Asked) : std::vector<link::Question>()};
 }
 
 } // namespace cudatidy::lint

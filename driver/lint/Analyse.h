@@ -5,6 +5,7 @@
 #include "clang-tidy/ClangTidyOptions.h"
 #include "driver/cache/Inputs.h"
 #include "driver/cache/Store.h"
+#include "driver/link/Questions.h"
 #include "driver/lint/Result.h"
 #include "driver/project/Job.h"
 
@@ -22,15 +23,20 @@ struct Shortcuts {
 struct Outcome {
   Result Found;
   std::vector<cache::Input> Inputs;
+  std::vector<link::Question> Questions;
 };
 
 template <typename Archive> void fields(Archive &Pass, Outcome &O) {
-  Pass(O.Found, O.Inputs);
+  Pass(O.Found, O.Inputs, O.Questions);
 }
 
-/// Changes the current folder.
+/// Gets the image of a file, and all that it rests on.
+using ImageSink =
+    llvm::function_ref<void(link::Image, std::vector<cache::Input>)>;
+
+/// Changes the current folder. If \p Others is null, it only makes the image.
 Outcome analyse(const project::Job &Job,
                 const clang::tidy::ClangTidyOptions &Options, Shortcuts Allowed,
-                const cache::Store &Cache, cache::Snapshot &Now);
+                const cache::Store &Cache, cache::Snapshot &Now, link::ProjectLibrary *Others, ImageSink Keep);
 
 } // namespace cudatidy::lint

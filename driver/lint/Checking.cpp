@@ -79,6 +79,9 @@ static Finding findingOf(const ClangTidyError &Error, SourceManager &Sources,
 static void listJudged(const Coverage &Seen, SourceManager &Sources,
                        Result &Out) {
   for (const Coverage::Judgement &Each : Seen.judgements()) {
+    // A function of another unit is that unit's to account for.
+    if (const ir::Body *Code = Each.Judged->body(); Code && Code->IsLinked)
+      continue;
     const Location At = locationOf(Each.Judged->Loc, Sources);
     Judged Made{At.File, At.Line,
                 declarationOf(Each.Judged)->getQualifiedNameAsString(),
@@ -96,7 +99,14 @@ static void listJudged(const Coverage &Seen, SourceManager &Sources,
   }
 }
 
-std::shared_ptr<Analysis> Checking::run(ASTContext &AST, Result &Out) {
+std::shared_ptr<Analysis> Checking::analysisOf(ASTContext &AST) const {
+  if (Checks.empty())
+    return nullptr;
+  return Analysis::of(
+      AST, static_cast<const CudaCheck &>(*Checks.front()).userFunctions());
+}
+
+void Checking::run(ASTContext &AST, Result &Out) {
   const llvm::TimeTraceScope Timed("Checks");
   // Each check matches only the translation unit, so nothing needs traversing.
   ast_matchers::MatchFinder Finder;
@@ -127,7 +137,6 @@ std::shared_ptr<Analysis> Checking::run(ASTContext &AST, Result &Out) {
     else
       Out.Findings.push_back(findingOf(Error, Sources, Opened));
   }
-  return Shared;
 }
 
 } // namespace cudatidy::lint

@@ -23,9 +23,11 @@ public:
            const clang::tidy::ClangTidyOptions &Options);
   ~Checking();
 
-  /// Checks the context's traversal scope, and adds to \p Out. Gives the
-  /// analysis that the checks shared, or null if all are off.
-  std::shared_ptr<Analysis> run(clang::ASTContext &AST, Result &Out);
+  /// The analysis of the context's traversal scope, which the checks share for
+  /// as long as it is held. Null if all are off.
+  std::shared_ptr<Analysis> analysisOf(clang::ASTContext &AST) const;
+  /// Checks that scope, and adds to \p Out.
+  void run(clang::ASTContext &AST, Result &Out);
 
 private:
   clang::tidy::ClangTidyContext Context;

@@ -20,7 +20,7 @@ struct Request {
   Skipping Bodies;
   const project::Job &Job;
   const tidy::ClangTidyOptions &Options;
-  cache::Recorder &Files;
+  const Workplace &Place;
   const OwnLayers &Own;
   Parsed &Out;
 };
@@ -53,7 +53,12 @@ public:
     llvm::append_range(Users, usersTopLevel(AST));
     AST.setTraversalScope(Users);
 
-    const std::shared_ptr<Analysis> Shared = Checks.run(AST, Out.Found);
+    const std::shared_ptr<Analysis> Shared = Checks.analysisOf(AST);
+    if (Shared && Asked.Place.MakesImage)
+      Out.Bodies = Shared->image();
+    if (!Asked.Place.Checks)
+      return;
+    Checks.run(AST, Out.Found);
     if (Shared && Asked.Job.How.Targets.size() > 1)
       Out.Hidden =
           findHiddenCode(Shared->program(), Out.Users, Asked.Job.OnBehalfOf);
@@ -68,7 +73,7 @@ private:
     for (const auto &[Name, Log] : Asked.Out.Users.Files) {
       if (Name.starts_with(nvcc::dialectFolder()))
         continue;
-      Source Read{realPathOf(Name, Sources), Asked.Files.hashOf(Name)};
+      Source Read{realPathOf(Name, Sources), Asked.Place.Files.hashOf(Name)};
       Read.IsFiltered = Read.File != Asked.Job.File &&
                         (!Shown.match(Name) || Hidden.match(Name));
       if (const FileID Id =
@@ -109,7 +114,7 @@ Parsed parse(const CompilerInvocation &Invocation, Skipping Bodies,
              Workplace &Place, const OwnLayers &Own) {
   const llvm::TimeTraceScope Timed("Parse");
   Parsed Out;
-  Action Parse({Bodies, Job, Options, Place.Files, Own, Out});
+  Action Parse({Bodies, Job, Options, Place, Own, Out});
   execute(Invocation, Parse, *Place.Sources, Out.Problems);
   return Out;
 }

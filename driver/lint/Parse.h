@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "analysis/link/Image.h"
 #include "clang-tidy/ClangTidyOptions.h"
 #include "driver/lint/HiddenCode.h"
 #include "driver/lint/OwnLayers.h"
@@ -14,6 +15,8 @@ struct Parsed {
   Errors Problems;
   PreprocessorLog Users;
   std::vector<HiddenCode> Hidden;
+  /// Set if the workplace asks for it.
+  std::optional<link::Image> Bodies;
   /// If so, the checks were not run.
   bool MayHaveLostTemplates = false;
 };

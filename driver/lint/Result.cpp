@@ -16,6 +16,7 @@ void Result::append(const Result &Other) {
   llvm::append_range(GivenUpOn, Other.GivenUpOn);
   llvm::append_range(Sources, Other.Sources);
   llvm::append_range(Functions, Other.Functions);
+  IsLinked |= Other.IsLinked;
 }
 
 /// A file counts as shown if any parse showed it.

@@ -80,6 +80,8 @@ struct Result {
   std::vector<GivenUp> GivenUpOn;
   std::vector<Source> Sources;
   std::vector<Judged> Functions;
+  /// It rests on the code of other translation units too.
+  bool IsLinked = false;
   /// Set by FollowUps, and so neither cached nor appended: the guesses that led
   /// to an error, each with that, and those that worked, each with its flags.
   std::vector<Guess> FailedAttempts, SwitchedOn;

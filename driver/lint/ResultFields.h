@@ -34,7 +34,7 @@ template <typename Archive> void fields(Archive &Pass, Judged &J) {
   Pass(J.File, J.Line, J.Function, J.IsKernel, J.IsGivenUp, J.Gaps);
 }
 template <typename Archive> void fields(Archive &Pass, Result &R) {
-  Pass(R.Findings, R.Failures, R.GivenUpOn, R.Sources, R.Functions);
+  Pass(R.Findings, R.Failures, R.GivenUpOn, R.Sources, R.Functions, R.IsLinked);
 }
 
 } // namespace cudatidy::lint

@@ -37,20 +37,25 @@ namespace {
 struct Task {
   project::Job Job;
   ClangTidyOptions Options;
-  Result *Out;
+  Result *Out = nullptr;
 };
 
-class Runner {
+class Runner : link::ImageStore::Maker {
 public:
-  Runner(size_t Count, Progress Report, const Overlay &Replaced)
+  Runner(size_t Count, Progress Report, const Overlay &Replaced,
+         const link::Surroundings &Around)
       : Count(Count), Report(Report), KeepsResults(Replaced.empty()),
-        Now(diskWith(Replaced)) {}
+        Now(diskWith(Replaced)), Sources(Around, Now.files()),
+        Images(Cache, Now, !KeepsResults, *this) {}
 
   void run(ArrayRef<Task> Tasks);
   void finish();
 
 private:
-  void start(const Task &Next);
+  std::string imageKeyOf(const project::Job &Of) override;
+  std::string make(const project::Job &Of) override;
+  std::optional<Outcome> recall(const Task &Next);
+  void workOn(std::vector<const Task *> Due);
   /// \p Crash is why the task has to be done again, if it has.
   void work(const Task &Next, Shortcuts Allowed, const std::string &Crash = "");
   void fail(const Task &Failed, Shortcuts Used, Error Why);
@@ -62,6 +67,8 @@ private:
   bool KeepsResults;
   cache::Store Cache;
   cache::Snapshot Now;
+  link::Catalog Sources;
+  link::ImageStore Images;
   Workers Pool;
   std::vector<std::pair<const Task *, std::string>> Crashed;
   bool Wrote = false;
@@ -85,17 +92,75 @@ static void applyExtraArguments(Task &Next) {
     Next.Job.How = nvcc::translate(Next.Job.Original);
 }
 
-static std::string keyOf(const Task &Next) {
+static Expected<Task> taskFor(const project::Job &Job, CheckSet Checks) {
+  Expected<ClangTidyOptions> Options = optionsFor(Job.File, Checks);
+  if (!Options)
+    return Options.takeError();
+  Task Made{Job, std::move(*Options)};
+  applyExtraArguments(Made);
+  return Made;
+}
+
+/// What decides how the file is parsed.
+static std::vector<std::string> partsOfKey(const Task &Next) {
   const nvcc::Translation &How = Next.Job.How;
   std::vector<std::string> Parts = How.Command.CommandLine;
   append_values(Parts, How.Command.Directory, How.Problem, Next.Job.File,
-                clang::tidy::configurationAsText(Next.Options),
                 std::to_string(SkipBodies), std::to_string(Precompile));
   append_range(Parts, How.Targets);
-  append_range(Parts, Next.Job.OnBehalfOf);
+  
   for (const StringRef Name : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"})
     Parts.push_back(sys::Process::GetEnv(Name).value_or(""));
+  return Parts;
+}
+
+static std::string keyOf(const Task &Next) {
+  std::vector<std::string> Parts = partsOfKey(Next);
+  Parts.push_back(clang::tidy::configurationAsText(Next.Options));
+  append_range(Parts, Next.Job.OnBehalfOf);
   return cache::keyOf(Parts);
+}
+
+/// An image is the same whichever checks are on.
+static std::string keyOfImage(const Task &Next) {
+  ClangTidyOptions Named;
+  Named.CheckOptions = Next.Options.CheckOptions;
+  std::vector<std::string> Parts = partsOfKey(Next);
+  append_values(Parts, "image", clang::tidy::configurationAsText(Named));
+  return cache::keyOf(Parts);
+}
+
+std::string Runner::imageKeyOf(const project::Job &Of) {
+  const auto Next = expectedToOptional(taskFor(Of, CheckSet::Asked));
+  return Next ? keyOfImage(*Next) : "";
+}
+
+// This may run in a worker, in the middle of its own file.
+std::string Runner::make(const project::Job &Of) {
+  std::optional<Task> Next = expectedToOptional(taskFor(Of, CheckSet::Asked));
+  if (!Next)
+    return "";
+  Next->Options.Checks = "cuda-*";
+  auto Work = [&] {
+    std::string Bytes;
+    analyse(Next->Job, Next->Options, {SkipBodies, Precompile, KeepsResults},
+            Cache, Now, nullptr, [&](link::Image Made, auto Inputs) {
+              Bytes = Images.put(keyOfImage(*Next), std::move(Made),
+                                 std::move(Inputs));
+            });
+    return Bytes;
+  };
+  std::string Made;
+  Workers Helper;
+  Helper.start(Work, [&](Expected<std::string> Bytes) {
+    if (Bytes)
+      Made = std::move(*Bytes);
+    else
+      project::explain(Of.File + ": " + toString(Bytes.takeError()));
+  });
+  Helper.finish();
+  Wrote = true;
+  return Made;
 }
 
 void Runner::end(const Task &Ended, Result Found) {
@@ -104,14 +169,12 @@ void Runner::end(const Task &Ended, Result Found) {
     Report(Ended.Job, ++EndedSoFar);
 }
 
-void Runner::start(const Task &Next) {
-  if (auto Known =
-          cache::fromBytes<Outcome>(Cache.read(keyOf(Next)).value_or(""));
-      Known && !isDumping() && Now.holds(Known->Inputs))
-    return end(Next, std::move(Known->Found));
-  // Precompiling pays only if another file or a later run can use the headers.
-  work(Next, {SkipBodies, Precompile && (Cache.isLasting() || Count > 1),
-              KeepsResults});
+/// The cached outcome, if the files that it read are unchanged.
+std::optional<Outcome> Runner::recall(const Task &Next) {
+  auto Known = cache::fromBytes<Outcome>(Cache.read(keyOf(Next)).value_or(""));
+  if (!Known || isDumping() || !Now.holds(Known->Inputs))
+    return std::nullopt;
+  return Outcome{std::move(Known->Found), {}, std::move(Known->Questions)};
 }
 
 /// Tests set this, since the second try would hide a broken shortcut from them.
@@ -133,8 +196,12 @@ void Runner::work(const Task &Next, Shortcuts Allowed,
     constexpr unsigned LeastMicroseconds = 20;
     if (!TimeTrace.empty())
       timeTraceProfilerInitialize(LeastMicroseconds, Next.Job.File);
-    std::string Bytes =
-        cache::toBytes(analyse(Next.Job, Next.Options, Allowed, Cache, Now));
+    link::ProjectLibrary Others(Next.Job, Sources, Images);
+    std::string Bytes = cache::toBytes(analyse(
+        Next.Job, Next.Options, Allowed, Cache, Now, &Others,
+        [&](link::Image Made, auto Inputs) {
+          Images.put(keyOfImage(Next), std::move(Made), std::move(Inputs));
+        }));
     if (!TimeTrace.empty())
       logAllUnhandledErrors(
           timeTraceProfilerWrite(TimeTrace + "/" + keyOf(Next) + ".json", ""),
@@ -172,13 +239,41 @@ void Runner::fail(const Task &Failed, Shortcuts Used, Error Why) {
   });
 }
 
-void Runner::run(ArrayRef<Task> Tasks) {
-  for (const Task &Next : Tasks)
-    start(Next);
+void Runner::workOn(std::vector<const Task *> Due) {
+  if (Due.size() > 1) {
+    const StringMap<unsigned> Levels = Sources.levelsOf(
+        map_to_vector(Due, [](const Task *Each) { return Each->Job.File; }));
+    stable_sort(Due, [&](const Task *A, const Task *B) {
+      return Levels.lookup(A->Job.File) < Levels.lookup(B->Job.File);
+    });
+  }
+  // Precompiling pays only if another file or a later run can use the headers.
+  for (const Task *Next : Due)
+    work(*Next, {SkipBodies, Precompile && (Cache.isLasting() || Count > 1),
+                 KeepsResults});
   Pool.finish();
   for (const auto &[Again, Crash] : std::exchange(Crashed, {}))
     work(*Again, {false, false, false}, Crash);
   Pool.finish();
+}
+
+// The files that have changed go first, since their images decide which of the
+// other results still hold.
+void Runner::run(ArrayRef<Task> Tasks) {
+  std::vector<const Task *> Due;
+  std::vector<std::pair<const Task *, Outcome>> Unchanged;
+  for (const Task &Next : Tasks)
+    if (std::optional<Outcome> Known = recall(Next))
+      Unchanged.emplace_back(&Next, std::move(*Known));
+    else
+      Due.push_back(&Next);
+  workOn(std::exchange(Due, {}));
+  for (auto &[Next, Known] : Unchanged)
+    if (link::ProjectLibrary(Next->Job, Sources, Images).holds(Known.Questions))
+      end(*Next, std::move(Known.Found));
+    else
+      Due.push_back(Next);
+  workOn(std::move(Due));
 }
 
 void Runner::finish() {
@@ -209,19 +304,17 @@ static void followUp(ArrayRef<Task> Tasks, Runner &Work) {
 }
 
 Expected<std::vector<Result>> runJobs(ArrayRef<project::Job> Jobs,
-                                      CheckSet Checks, const Overlay &Replaced,
-                                      Progress Report) {
-  std::vector<Result> Results(Jobs.size());
+                                      CheckSet Checks, const Overlay &Replaced, const link::Surroundings &Around, Progress Report) {
+ std::vector<Result> Results(Jobs.size());
   std::vector<Task> Tasks;
   for (const auto &[Job, Out] : zip(Jobs, Results)) {
-    Expected<ClangTidyOptions> Options = optionsFor(Job.File, Checks);
-    if (!Options)
-      return Options.takeError();
-    applyExtraArguments(Tasks.emplace_back(Task{Job, *Options, &Out}));
+    if (Error Failed = taskFor(Job, Checks).moveInto(Tasks.emplace_back()))
+      return Failed;
+    Tasks.back().Out = &Out;
   }
   if (Tasks.empty())
     return Results;
-  Runner Work(Tasks.size(), Report, Replaced);
+  Runner Work(Tasks.size(), Report, Replaced, Around);
   Work.run(Tasks);
   followUp(Tasks, Work);
   Work.finish();

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "driver/link/Catalog.h"
 #include "driver/lint/Configuration.h"
 #include "driver/lint/Overlay.h"
 #include "driver/lint/Result.h"
@@ -17,7 +18,7 @@ using Progress = llvm::function_ref<void(const project::Job &, size_t Ended)>;
 /// called again after files changed.
 llvm::Expected<std::vector<Result>> runJobs(llvm::ArrayRef<project::Job> Jobs,
                                             CheckSet Checks,
-                                            const Overlay &Replaced,
+                                            const Overlay &Replaced, const link::Surroundings &Around,
                                             Progress Report);
 
 } // namespace cudatidy::lint

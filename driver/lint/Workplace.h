@@ -14,6 +14,8 @@ struct Workplace {
   cache::Recorder &Files;
   /// Reads through Files. Null until the file's language is known.
   llvm::IntrusiveRefCntPtr<SourceCache> Sources;
+  /// What a parse is for. It may be for both.
+  bool Checks = true, MakesImage = true;
 };
 
 } // namespace cudatidy::lint

@@ -33,8 +33,7 @@ size_t distance(StringRef Path, StringRef File) {
          Path.substr(Shared).count('/');
 }
 
-/// Folders that hold many projects, and that it would take long to walk.
-static bool isCommonGround(StringRef Folder) {
+bool isCommonGround(StringRef Folder) {
   SmallString<128> Home;
   sys::path::home_directory(Home);
   return Folder.size() <= 1 || Folder == "/tmp" || isWithin(Home, Folder);

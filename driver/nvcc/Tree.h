@@ -22,6 +22,9 @@ bool isWithin(llvm::StringRef Path, llvm::StringRef Folder);
 /// \p Path, and then with the steps down.
 size_t distance(llvm::StringRef Path, llvm::StringRef File);
 
+/// Whether \p Folder holds many projects, and would take long to walk.
+bool isCommonGround(llvm::StringRef Folder);
+
 /// The top folder of the project that holds \p Folder: that of its repository,
 /// or else the highest one nearby with a build file, a licence or a README.
 std::string projectRoot(llvm::StringRef Folder);

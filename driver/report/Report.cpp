@@ -20,6 +20,13 @@ bool operator==(const Edit &A, const Edit &B) {
 
 /// The story is that of the first main file, whichever shard that was in.
 static void join(Finding &Kept, const Finding &Other) {
+  // A unit that has only linked the code cannot make a fix for it.
+  if (auto IsOwn = [](const Finding &F) { return F.Unit == F.Warning.At.File; };
+      IsOwn(Kept) != IsOwn(Other)) {
+    if (IsOwn(Other))
+      Kept = Other;
+    return;
+  }
   // A header's fix may name a macro that only one of its includers has.
   const bool Agree = Kept.Warning.Edits == Other.Warning.Edits;
   if (Other.Unit < Kept.Unit)

@@ -2,6 +2,7 @@
 // it is a leak may depend on what other paths and other entries release.
 
 #include "analysis/host/checkers/Checkers.h"
+#include "analysis/host/engine/MemberFacts.h"
 #include "analysis/host/engine/Resources.h"
 #include "llvm/ADT/SetVector.h"
 
@@ -28,6 +29,7 @@ public:
   void beforeUnseenCall(Path &P, const Call &Made,
                         ArrayRef<Value> Operands) override;
   void afterUnseenCall(Path &P, const Call &Made, Value Result) override;
+  void onStore(Path &P, Value Place, Value New, const Node *) override;
   void onRelease(Path &P, Value Id, const Site *At) override;
   void onLoss(Path &P, const Resource &Lost, const Node *Where,
               Loss How) override;
@@ -36,6 +38,9 @@ public:
 
 private:
   bool isVetoed(const Candidate &Each);
+  void noteFilledMembers(const Path &P);
+  bool mayBeReleased(Session &Unit, const ir::Entity &Holder) const;
+  void findForgottenMembers(Session &Unit) const;
 
   /// What is known of the running entry.
   struct Entry {
@@ -54,15 +59,31 @@ private:
   llvm::DenseSet<const ir::Entity *> ReleasedHolders;
   llvm::DenseSet<const ir::Type *> ReleasedClasses;
   std::vector<std::pair<Leak, const ir::Entity *>> Doubtful;
+  /// For each holder, a call that releases what an earlier call has put there.
+  llvm::DenseMap<const ir::Entity *, const Site *> Releases;
+  /// The members that an entry leaves filled, each with those beside it.
+  struct FilledMember {
+    Leak Found;
+    SmallVector<const ir::Field *, 4> Siblings;
+  };
+  llvm::MapVector<const ir::Field *, FilledMember> Filled;
 };
 
 } // namespace
 
 void LeakChecker::onEscape(Path &, Value Address) {
-  if (Address->Root->Is == Kind::Initial)
-    ReleasedHolders.insert(holderOf((*Address->Root)[0]));
+  if (const ir::Entity *Holder = formerHolderOf(Address))
+    ReleasedHolders.insert(Holder);
   else if (Address->object() && Address->object()->Lives == Storage::Global)
     ReleasedHolders.insert(holderOf(Address));
+}
+
+// It may be released through the other holder.
+void LeakChecker::onStore(Path &, Value Place, Value New, const Node *) {
+  if (const ir::Entity *Holder = formerHolderOf(New);
+      Holder && Holder != holderAt(Place) && New == New->Root &&
+      !(Place->object() && Place->object()->isInFrame()))
+    ReleasedHolders.insert(Holder);
 }
 
 void LeakChecker::beforeUnseenCall(Path &P, const Call &Made,
@@ -86,7 +107,9 @@ void LeakChecker::afterUnseenCall(Path &, const Call &Made, Value Result) {
 
 void LeakChecker::onRelease(Path &P, Value Id, const Site *At) {
   const Object *Pointee = Id->object();
-  if (!Pointee)
+  if (const ir::Entity *Holder = formerHolderOf(Id))
+    Releases.try_emplace(Holder, At->seenFrom(0));
+  if (!Pointee || Pointee->FoundIn)
     return onEscape(P, Id);
   if (Pointee->Holder)
     ReleasedHolders.insert(holderOf(Pointee->Holder));
@@ -172,6 +195,10 @@ void LeakChecker::onObjectEnd(Path &P, Value This, const Node *Where) {
             All.end());
 }
 
+static bool isWholeThroughout(const Site *At) {
+  return !At || (isInWholeFunction(At) && isWholeThroughout(At->Caller));
+}
+
 /// `exit` runs no destructors, but what one would have released is in order.
 static bool endsWithProgram(const Object &Whole, bool IsUnwound) {
   return !Whole.isOnHeap() && Whole.Type &&
@@ -180,7 +207,35 @@ static bool endsWithProgram(const Object &Whole, bool IsUnwound) {
          !(Whole.Variable && Whole.Variable->IsStaticLocal);
 }
 
+void LeakChecker::noteFilledMembers(const Path &P) {
+  llvm::SmallMapVector<Value, SmallVector<Value, 1>, 8> PlacesOf;
+  for (const Cell &Each : P.Memory.all())
+    if (const Resource *State = P.find(Each.Held->Root);
+        State && State->isOwned() && State->Owner == Ownership::Ours &&
+        !State->Id->object()->FoundIn && P.mayExist(State->Id))
+      PlacesOf[State->Id].push_back(Each.Place);
+  for (const auto &[Id, Places] : PlacesOf) {
+    const ir::Field *Member = Places.front()->field();
+    const Object &Held = *Id->object();
+    if (Places.size() > 1 || !Member || Member->IsInUnion || !Held.Stored ||
+        Member->Parent->layout().NeedsDestruction || Filled.contains(Member) ||
+        !isWholeThroughout(Held.Made))
+      continue;
+    FilledMember New{{R->subjectOf(Id), Held.Made->seenWith(Held.Stored),
+                      nullptr, Loss::Dropped, nullptr, Member}};
+    for (const auto &Others : llvm::make_second_range(PlacesOf))
+      if (const Value Other = Others.front(); Other != Places.front() &&
+                                              Other->field() &&
+                                              (*Other)[0] == (*Places[0])[0])
+        New.Siblings.push_back(Other->field());
+    if (!New.Siblings.empty())
+      Filled[Member] = std::move(New);
+  }
+}
+
 void LeakChecker::onExit(Path &P, const Exit &How) {
+  if (!How.EndsProgram && !P.Failing && !R->Entry.Defined->body()->IsLinked)
+    noteFilledMembers(P);
   if (!How.EndsProgram || P.Doomed)
     return;
   llvm::SmallSetVector<Value, 16> Variables;
@@ -205,10 +260,6 @@ void LeakChecker::onExit(Path &P, const Exit &How) {
     if (!IsLocal && Each.Leaked->Stored)
       Each.Found.Anchor = Each.Leaked->Made->seenWith(Each.Leaked->Stored);
   }
-}
-
-static bool isWholeThroughout(const Site *At) {
-  return !At || (isInWholeFunction(At) && isWholeThroughout(At->Caller));
 }
 
 bool LeakChecker::isVetoed(const Candidate &Each) {
@@ -248,15 +299,48 @@ void LeakChecker::endEntry(bool) {
   }
 }
 
-void LeakChecker::finish(Session &Unit, bool IsComplete) {
-  for (const auto &[Found, Holder] : Doubtful) {
-    const auto *Member = dyn_cast<ir::Field>(Holder);
-    if (IsComplete && !ReleasedHolders.contains(Holder) &&
-        !(Member && ReleasedClasses.contains(Member->Parent->Canonical)) &&
+bool LeakChecker::mayBeReleased(Session &Unit, const ir::Entity &Holder) const {
+  const auto *Member = dyn_cast<ir::Field>(&Holder);
+  return ReleasedHolders.contains(&Holder) ||
+         (Member && ReleasedClasses.contains(Member->Parent->Canonical)) ||
+         !isa<ir::Field, ir::Variable>(Holder) ||
+         Unit.Members->mayLeaveElsewhere(Holder);
+}
+
+// A struct with no destructor is meant to be cleaned up by the function that
+// releases some of what was acquired together:
+//
+//   void open(Mesh &m) { cudaMalloc(&m.points, n); cudaMalloc(&m.faces, n); }
+//   void close(Mesh &m) { cudaFree(m.points); }
+void LeakChecker::findForgottenMembers(Session &Unit) const {
+  for (auto [Member, Each] : Filled) {
+    if (mayBeReleased(Unit, *Member))
+      continue;
+    Leak &Found = Each.Found;
+    for (const ir::Field *Sibling : Each.Siblings) {
+      const Site *Released = Releases.lookup(Sibling);
+      Released = Released ? Released : Unit.Members->releaseElsewhere(*Sibling);
+      // The function that fills it may release a former one to make room.
+      if (!Found.Lost && Released &&
+          Released->Function != Found.What.Made->seenFrom(0)->Function)
+        Found.Lost = Released;
+    }
+    if (Found.Lost && isInWholeFunction(Found.Lost) &&
         Unit.isNew(&Unit.Facts.Leaks, Found.Anchor->Node,
                    Found.What.Made->Node))
       Unit.Facts.Leaks.push_back(Found);
   }
+}
+
+void LeakChecker::finish(Session &Unit, bool IsComplete) {
+  if (!IsComplete)
+    return;
+  for (const auto &[Found, Holder] : Doubtful)
+    if (!mayBeReleased(Unit, *Holder) &&
+        Unit.isNew(&Unit.Facts.Leaks, Found.Anchor->Node,
+                   Found.What.Made->Node))
+      Unit.Facts.Leaks.push_back(Found);
+  findForgottenMembers(Unit);
 }
 
 void addLeakChecker(Dispatcher &Events) { Events.add<LeakChecker>(); }

@@ -1,4 +1,5 @@
 #include "analysis/host/engine/Functions.h"
+#include "analysis/host/engine/EntryState.h"
 #include "analysis/Budgets.h"
 #include "analysis/host/engine/Objects.h"
 #include "analysis/host/engine/Statements.h"
@@ -125,6 +126,7 @@ bool tryToFollow(Run &R, const Call &Made, Paths &All) {
   using namespace budget::host;
   const ir::Function &Callee = *Made.Callee;
   const bool IsRelevant = R.Unit.Traits.isRelevant(Callee);
+  const bool IsLinked = Callee.body()->IsLinked;
   const Shortfall Missed =
       IsRelevant ? Shortfall::Gap : Shortfall::Approximation;
   const size_t Cost = R.Unit.Costs.lookup_or(&Callee, CheapCall + 1);
@@ -139,8 +141,9 @@ bool tryToFollow(Run &R, const Call &Made, Paths &All) {
   const SmallVector<Value, 8> Operands(
       ArrayRef(All.front().Stack).take_back(Made.Count + Made.HasObject));
   {
-    const size_t Share =
-        IsRelevant ? (R.StepLimit - Before) / 2 : PlainCallSteps * Count;
+    const size_t Share = !IsRelevant ? PlainCallSteps * Count
+                         : IsLinked  ? LinkedCallSteps * Count
+                                     : (R.StepLimit - Before) / 2;
     const llvm::SaveAndRestore Limit(
         R.StepLimit,
         Saved.empty() ? R.StepLimit : std::min(R.StepLimit, Before + Share));
@@ -151,7 +154,7 @@ bool tryToFollow(Run &R, const Call &Made, Paths &All) {
     R.Scopes.land(Since, [](const Jump &) { return true; });
     All = std::move(Saved);
     // It may only have met an entry that was short of steps.
-    if (!IsRelevant || R.Steps - Before > EntrySteps / 2)
+    if (!IsRelevant || R.Steps - Before > (IsLinked ? LinkedCallSteps : EntrySteps) / 2)
       R.Unit.Costs[&Callee] = RanOut;
     R.note(Missed, *reasonToSkip(R, Callee, RanOut), Made.Node);
     return false;
@@ -219,6 +222,7 @@ bool runEntry(Run &R) {
   if (Entry.Of->isAggregate())
     Made.Result = R.T.symbol(1);
 
+  assumeMemberFacts(R, All.front());
   follow(R, Made, All);
   for (Path &P : All)
     R.Events.onExit(P, Exit{Body.Code, Entry.IsMain, true});

@@ -11,11 +11,16 @@ Run::Run(Session &Unit, const ir::Definition &Entry)
   Unit.Events.attach(this);
 }
 
-const Site *Run::here(const Node *At) {
-  const Site *&Known = Unit.Sites[{At, frame().Function, frame().Call}];
+const Site *Session::siteOf(const Node *At, const ir::Function *Within,
+                            const Site *Caller) {
+  const Site *&Known = Sites[{At, Within, Caller}];
   if (!Known)
-    Known = new (Facts.Arena) Site{At, frame().Function, frame().Call};
+    Known = new (Facts.Arena) Site{At, Within, Caller};
   return Known;
+}
+
+const Site *Run::here(const Node *At) {
+  return Unit.siteOf(At, frame().Function, frame().Call);
 }
 
 bool Run::step(Paths &All) {
@@ -75,6 +80,12 @@ void Run::noteChange(Value Place, const ir::Type &Of, Value Step) {
 
 void Run::note(Shortfall Is, llvm::StringLiteral Reason, const Node *At) {
   At = At ? At : Statement;
+  // A gap in another unit's code is shown at the call that leads there.
+  for (const Frame &Running : llvm::reverse(Frames))
+    if (Running.Function->body()->IsLinked)
+      At = Running.Call ? Running.Call->Node : nullptr;
+    else
+      break;
   Unit.Judged.record(Is, At ? At->Loc : Entry.Defined->Loc, Reason);
 }
 

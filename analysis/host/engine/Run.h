@@ -16,11 +16,18 @@ namespace cudatidy::host {
 using ir::Node;
 using ir::Op;
 
+class MemberFacts;
+
 struct Session {
-  Session(const ir::Unit &Code, KernelOracle EffectsOf, Coverage &Judged,
-          Dump *Printer)
+  Session(const ir::Unit &Code, KernelOracle EffectsOf, FunctionTraits &Traits, Coverage &Judged, Dump *Printer)
       : Code(Code), EffectsOf(EffectsOf), Judged(Judged), Printer(Printer),
-        Traits(Code) {}
+        Traits(Traits) {}
+  /// One for entries that are run only to answer a question of \p Main.
+  Session(const Session &Main, Coverage &Judged)
+      : Session(Main.Code, Main.EffectsOf, Main.Traits, Judged, nullptr) {}
+
+  const Site *siteOf(const Node *At, const ir::Function *Within,
+                     const Site *Caller);
 
   /// True the first time that it is asked about a fact of one \p List.
   bool isNew(const void *List, const void *A, const void *B = nullptr) {
@@ -34,7 +41,9 @@ struct Session {
   const KernelOracle EffectsOf;
   Coverage &Judged;
   Dump *const Printer;
-  FunctionTraits Traits;
+  FunctionTraits &Traits;
+  /// Null if entries begin with no facts about members.
+  MemberFacts *Members = nullptr;
   Dispatcher Events;
   HostFacts Facts;
 

@@ -22,14 +22,26 @@ static void zipResources(const Path &A, const Path &B, Visitor Visit) {
       Visit);
 }
 
+/// Whether the entry has acquired it.
 static bool isAcquired(Value Id) {
-  return Id->object() && Id->object()->Lives == Storage::Acquired;
+  return Id->object() && Id->object()->Lives == Storage::Acquired &&
+         !Id->object()->FoundIn;
 }
 
 /// What identifies a known object or function in a value, else null.
 static Value identityOf(Value V) {
   return V && (V->object() || V->Is == Kind::Function) ? withoutOffset(V)
                                                        : nullptr;
+}
+
+/// Whether \p V is what a member had at the start, and has turned out null.
+static bool isEmptyMember(const Path &P, Value V) {
+  return V->Is == Kind::Object && V->object()->FoundIn && !P.mayExist(V);
+}
+
+static Value identityIn(const Path &P, const Cell *Holding) {
+  return Holding && !isEmptyMember(P, Holding->Held) ? identityOf(Holding->Held)
+                                                     : nullptr;
 }
 
 static bool conflict(const Path &A, const Resource *InA, const Path &B,
@@ -59,8 +71,7 @@ static unsigned distance(const Path &A, const Path &B, unsigned Enough) {
   if (Count < Enough)
     zipCells(A, B, [&](const Cell *InA, const Cell *InB) {
       if (!InA || !InB || InA->Held != InB->Held)
-        Count += identityOf(InA ? InA->Held : nullptr) !=
-                 identityOf(InB ? InB->Held : nullptr);
+        Count += identityIn(A, InA) != identityIn(B, InB);
       return Count < Enough;
     });
   return Count;
@@ -98,8 +109,8 @@ Join::Join(Path &A, Path &B, Run &R) : A(A), B(B), R(R), T(R.T) {}
 Value Join::join(Value X, Value Y) {
   if (X == Y)
     return X;
-  X = A.Known.resolve(X);
-  Y = B.Known.resolve(Y);
+  X = isEmptyMember(A, X) ? T.integer(0) : A.Known.resolve(X);
+  Y = isEmptyMember(B, Y) ? T.integer(0) : B.Known.resolve(Y);
   if (identityOf(X) != identityOf(Y)) {
     Abandoned.append({X, Y});
     return T.symbol();
@@ -169,6 +180,8 @@ void Join::joinResources() {
     const Resource &Any = InA ? *InA : *InB;
     if (conflict(A, InA, B, InB))
       Joined.push_back({Any.Id, Ownership::HandedOn, true});
+    else if (Any.Id->object() && Any.Id->object()->FoundIn && !(InA && InB))
+      Joined.push_back({Any.Id, Ownership::HandedOn, true});
     else if (!isAcquired(Any.Id))
       Joined.push_back(
           join(InA ? *InA : Resource{Any.Id}, InB ? *InB : Resource{Any.Id}));
@@ -179,6 +192,62 @@ void Join::joinResources() {
     return true;
   });
   A.Resources = std::move(Joined);
+}
+
+/// The one resource by which \p With differs from \p Without, which has null in
+/// its place. Else null.
+static Value optionalResource(const Path &With, const Path &Without) {
+  Value Found = nullptr;
+  unsigned Holders = 0;
+  zipCells(With, Without, [&](const Cell *InA, const Cell *InB) {
+    if (InA && InB && InA->Held->Is == Kind::Object && isAcquired(InA->Held) &&
+        InB->Held->integer() == 0 && !Without.find(InA->Held) &&
+        (!Found || Found == InA->Held)) {
+      Found = InA->Held;
+      ++Holders;
+    }
+    return true;
+  });
+  const Resource *State = Found ? With.find(Found) : nullptr;
+  return State && !State->ReleasedAt && With.Memory.under(Found).empty() &&
+                 distance(With, Without, Holders + 2) == Holders + 1
+             ? Found
+             : nullptr;
+}
+
+/// Gives both paths one resource that exists only under the condition which
+/// tells them apart, so that they can be joined with nothing lost:
+///
+///   float *mask = nullptr;
+///   if (masked) cudaMalloc(&mask, bytes);
+///
+/// \p Made has the replacements so far, by the resource and the condition.
+static bool
+shareOptional(Run &R, Path &With, Path &Without,
+              llvm::DenseMap<std::pair<Value, Value>, Value> &Made) {
+  const Value Old = optionalResource(With, Without);
+  const Value Gate = Old ? With.Known.conditionAgainst(Without.Known, R.T) : nullptr;
+  if (!Gate)
+    return false;
+  const Value Exists = With.Known.truth(Old) == true
+                           ? Gate
+                           : R.T.both(Gate, Old->object()->Exists);
+  Value &New = Made[{Old, Exists}];
+  if (!New) {
+    New = R.create(Storage::Acquired);
+    *New->object() = *Old->object();
+    New->object()->Exists = Exists;
+  }
+  Resource State = *With.find(Old);
+  State.Id = New;
+  llvm::erase_if(With.Resources,
+                 [&](const Resource &Each) { return Each.Id == Old; });
+  With.record(New) = Without.record(New) = State;
+  for (const Cell &Each : llvm::to_vector(With.Memory.all()))
+    if (Each.Held == Old)
+      for (Path *Side : {&With, &Without})
+        Side->Memory.set(Each.Place, New);
+  return true;
 }
 
 // The youngest paths join first, since they are the last to have parted.
@@ -194,6 +263,18 @@ void joinAlike(Run &R, Paths &All) {
         JoinInto(Into, From);
         break;
       }
+  if (All.size() > budget::host::Paths) {
+    llvm::DenseMap<std::pair<Value, Value>, Value> Made;
+    for (size_t Before = 0; std::exchange(Before, All.size()) != All.size();)
+      for (size_t From = All.size(); From-- > 1;)
+        for (size_t Into = From; Into-- > 0;)
+          if (distance(All[Into], All[From], 1) == 0 ||
+              shareOptional(R, All[Into], All[From], Made) ||
+              shareOptional(R, All[From], All[Into], Made)) {
+            JoinInto(Into, From);
+            break;
+          }
+  }
   while (All.size() > budget::host::Paths) {
     R.note(Shortfall::Gap, "so many paths differ in their resources that some "
                            "resources are not followed from here");
