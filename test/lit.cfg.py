@@ -27,7 +27,17 @@ toolkit = re.sub(r"(/targets/[^/]+)?/include/?$", "", config.cuda_include)
 includes = ["-isystem", config.cuda_include, "-isystem", f"{config.cuda_include}/cccl", "-w"]
 cuda_flags = shlex.join([*includes, f"--cuda-path={toolkit}", "--cuda-gpu-arch=sm_80"])
 check = [sys.executable, source / "test" / "check.py", f"--module={module}", f"--flags={cuda_flags}"]
+# scripts/test installs the headers of PyTorch's build for the CPU here.
+torch = source / ".conda" / "torch"
+if (torch / "include" / "ATen").is_dir():
+    config.available_features.add("torch")
+else:
+    lit_config.note(f"the tests that need PyTorch are skipped, since its headers are not in {torch}")
+# With -I, which must not make them the user's code.
+torch_flags = [f"-I{torch}/include", "-idirafter", f"{source}/driver/nvcc/dialect/fallback", "-std=c++20"]
 config.substitutions += [
+    ("%torch_flags", shlex.join(torch_flags)),
+    ("%torch", shlex.quote(str(torch))),
     ("%check", shlex.join(map(str, check))),
     ("%tidy", shlex.join(["clang-tidy", f"--load={module}", "--quiet"])),
     ("%cuda_flags", cuda_flags),

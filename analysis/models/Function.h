@@ -71,6 +71,14 @@ enum class Effect : uint8_t {
   SetAttribute,
   SetPointerMode,
   SetStream,
+  SetDevice,
+  GetDevice,
+  EnablePeer,
+  AskCapture, ///< Tells whether a stream is being captured.
+  BeginGroup,
+  EndGroup,
+  CopyBatch,
+  Model, ///< What Function::Script says.
   Check, ///< A checking function that the user named.
   Print,
   Exit,
@@ -97,6 +105,10 @@ enum class Role : uint8_t {
   Config,
   Arguments,     ///< An array of pointers to the kernel's arguments.
   FirstArgument, ///< The kernel's arguments follow.
+  Device,        ///< The number of a device.
+  Location,      ///< Points to a struct that names a device.
+  Attributes,    ///< Points to those of a batch of copies.
+  Callback,      ///< A host function that it queues.
   Kept,          ///< An address that it takes over, to free it later.
   Data,          ///< An address that is only passed on.
 };
@@ -143,6 +155,14 @@ struct Function {
   llvm::StringRef Noun;
   /// The memory that it gives holds zeros.
   bool Zeroes = false;
+  /// It is an error on a stream that is being captured.
+  bool BreaksCapture = false;
+  /// The user's model counts for more than the function's body.
+  bool IsUsersModel = false;
+  /// For Effect::Model, see Script.h. The size is that of the first template
+  /// argument of its class, or else of its own, and 0 if there is none.
+  llvm::StringRef Script;
+  int64_t ElementBytes = 0;
   llvm::SmallVector<Access, 2> Accesses;
   std::array<std::optional<uint8_t>, RoleCount> Arguments;
 

@@ -1,4 +1,5 @@
 #include "analysis/models/Table.h"
+#include "analysis/models/Classes.h"
 #include "analysis/models/Rows.h"
 #include "analysis/models/Rules.h"
 #include "analysis/models/Toolkit.h"
@@ -65,6 +66,10 @@ static std::optional<Role> roleFor(StringRef Word) {
       .Case("config", Role::Config)
       .Case("arguments", Role::Arguments)
       .Case("first-argument", Role::FirstArgument)
+      .Case("device", Role::Device)
+      .Case("location", Role::Location)
+      .Case("attributes", Role::Attributes)
+      .Case("callback", Role::Callback)
       .Case("kept", Role::Kept)
       .Case("data", Role::Data)
       .Default(std::nullopt);
@@ -77,6 +82,7 @@ static bool Function::*flagFor(StringRef Word) {
       .Case("serializes", &Function::Serializes)
       .Case("works-on-host", &Function::WorksOnHost)
       .Case("zeroes", &Function::Zeroes)
+      .Case("breaks-capture", &Function::BreaksCapture)
       .Default(nullptr);
 }
 
@@ -170,10 +176,22 @@ static bool isNamedLike(Library Which, StringRef Name) {
          !Name.empty() && llvm::isUpper(Name.front());
 }
 
+// The checks report models that do not parse.
+Table::Table(UserFunctions Given)
+    : Named(std::make_unique<UserFunctions>(std::move(Given))),
+      UsersRows(llvm::expectedToOptional(parseClassRows(Named->Models))
+                    .value_or(std::vector<ClassRow>())) {}
+
 std::optional<Function> Table::describe(const FunctionDecl *Declaration) const {
   Function Result;
   Result.Status = statusLibrary(Declaration->getReturnType());
-  if (applyUserNames(Named, Declaration, Result))
+  if (applyUserNames(*Named, Declaration, Result))
+    return Result;
+  if (applyClassRows(UsersRows, Declaration, Result)) {
+    Result.IsUsersModel = true;
+    return Result;
+  }
+  if (!Declaration->isExternC() && applyBuiltInClassRows(Declaration, Result))
     return Result;
   for (auto [Index, Parameter] : llvm::enumerate(Declaration->parameters()))
     if (isStream(Parameter->getType()))

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "analysis/models/ClassRows.h"
 #include "analysis/models/Function.h"
 #include "analysis/models/Types.h"
 #include "analysis/models/UserFunctions.h"
@@ -11,7 +12,7 @@ namespace cudatidy::models {
 
 class Table {
 public:
-  explicit Table(UserFunctions Named = {}) : Named(std::move(Named)) {}
+  explicit Table(UserFunctions Named = {});
 
   /// Null if \p Declaration is not a function that the table describes.
   const Function *find(const clang::FunctionDecl *Declaration) const;
@@ -20,7 +21,9 @@ private:
   std::optional<Function>
   describe(const clang::FunctionDecl *Declaration) const;
 
-  UserFunctions Named;
+  /// On the heap, since the rows point into it.
+  std::unique_ptr<const UserFunctions> Named;
+  std::vector<ClassRow> UsersRows;
   mutable llvm::DenseMap<const clang::FunctionDecl *, std::unique_ptr<Function>>
       Found;
 };

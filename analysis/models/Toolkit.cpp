@@ -41,6 +41,39 @@ std::vector<std::string> toolkitFolders(ASTContext &Context) {
   return Folders;
 }
 
+/// The declaration of \p Name in the namespace \p Namespace, or null.
+static const NamedDecl *findIn(ASTContext &Context, StringRef Namespace,
+                               StringRef Name) {
+  const auto *Scope = Context.getTranslationUnitDecl()
+                          ->lookup(&Context.Idents.get(Namespace))
+                          .find_first<NamespaceDecl>();
+  const auto *Class =
+      Scope ? Scope->lookup(&Context.Idents.get(Name)).find_first<TagDecl>()
+            : nullptr;
+  return Class ? Class->getDefinition() : nullptr;
+}
+
+std::vector<std::string> frameworkFolders(ASTContext &Context) {
+  struct Framework {
+    /// A class that its other headers need, and the header that defines that.
+    StringRef Namespace, Class, Header;
+    StringRef Folders;
+  };
+  static constexpr Framework Known[] = {
+      {"c10", "Device", "c10/core/Device.h", "c10 ATen torch caffe2"},
+      {"pybind11", "handle", "pybind11/pytypes.h", "pybind11"},
+      {"rmm", "cuda_stream_view", "rmm/cuda_stream_view.hpp", "rmm"}};
+  std::vector<std::string> Folders;
+  for (const Framework &Each : Known) {
+    const NamedDecl *Class = findIn(Context, Each.Namespace, Each.Class);
+    if (StringRef Root = Class ? pathOf(Class) : "";
+        Root.consume_back(Each.Header))
+      for (const StringRef Folder : llvm::split(Each.Folders, ' '))
+        Folders.push_back((Root + Folder + "/").str());
+  }
+  return Folders;
+}
+
 StringRef outermostNamespace(const Decl *Declaration) {
   StringRef Name;
   for (const DeclContext *Scope = Declaration->getDeclContext(); Scope;

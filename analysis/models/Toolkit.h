@@ -9,6 +9,9 @@ namespace cudatidy::models {
 /// The folders from which this translation unit took the toolkit's headers.
 std::vector<std::string> toolkitFolders(clang::ASTContext &Context);
 
+/// The same for PyTorch, pybind11 and RMM, which models describe.
+std::vector<std::string> frameworkFolders(clang::ASTContext &Context);
+
 /// The name, without its folder, of the file that holds \p Declaration.
 llvm::StringRef headerOf(const clang::Decl *Declaration);
 

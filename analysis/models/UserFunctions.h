@@ -6,11 +6,13 @@
 
 namespace cudatidy::models {
 
-/// Each is a list of qualified names, separated by semicolons.
 struct UserFunctions {
+  /// Each is a list of qualified names, separated by semicolons.
   std::string Allocators;
   std::string Releasers;
   std::string Checkers;
+  /// The text that parseClassRows reads.
+  std::string Models;
 };
 
 } // namespace cudatidy::models

@@ -17,6 +17,7 @@ enum class Storage : uint8_t {
 };
 
 using ir::Site;
+struct Tensor;
 
 struct Object {
   bool isInFrame() const {
@@ -49,6 +50,8 @@ struct Object {
   bool AfterSkippedCall = false;
   /// The condition that acquiring it succeeded, or null if it must have.
   Value Exists = nullptr;
+  /// Set if it holds the elements of a tensor.
+  Tensor *Elements = nullptr;
   /// How its size was written.
   enum class Sizing : uint8_t { Unknown, WithSizeof, Count };
   Sizing Sized = Sizing::Unknown;

@@ -1,4 +1,5 @@
 #include "analysis/symbolic/Print.h"
+#include "analysis/models/Script.h"
 #include "analysis/symbolic/Object.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -31,16 +32,21 @@ std::string spell(const Assumptions::Fact &Known) {
   return spell(Known.first) + " " + spell(Known.second);
 }
 
-std::string spellPlace(Value Place) {
+static StringRef nameOfSlot(int64_t Number) {
   static constexpr llvm::StringLiteral Slots[] = {
       "",        "members", "elements", "pointer", "length",
       "deleter", "control", "class",    "derived"};
+  const int64_t Ghost = Number - static_cast<int>(Slot::FirstGhost);
+  return Ghost < 0 ? StringRef(Slots[Number]) : models::nameOf(models::Ghost(Ghost));
+}
+
+std::string spellPlace(Value Place) {
   if (Place->Is == Kind::Offset)
     return formatv("{0}[byte {1}]", spellPlace((*Place)[0]),
                    spell((*Place)[1]));
   if (Place->Is == Kind::Member)
     return spellPlace((*Place)[0]) + "." +
-           (!Place->entity() ? formatv("<{0}>", Slots[Place->Number]).str()
+           (!Place->entity() ? formatv("<{0}>", nameOfSlot(Place->Number)).str()
             : Place->isBaseClass() ? "<base>"
                                    : Place->entity()->Name.str());
   const Object *Whole = Place->object();

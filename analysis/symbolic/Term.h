@@ -64,6 +64,8 @@ enum class Slot : uint8_t {
   DynamicType,
   /// The object of which an unknown one is a base class.
   Derived,
+  /// Those of models::Ghost follow, in their order.
+  FirstGhost,
 };
 
 struct Term {

@@ -5,7 +5,9 @@
 namespace cudatidy {
 
 UserCode::UserCode(ASTContext &Context)
-    : Context(Context), ToolkitFolders(models::toolkitFolders(Context)) {}
+    : Context(Context), LibraryFolders(models::toolkitFolders(Context)) {
+  llvm::append_range(LibraryFolders, models::frameworkFolders(Context));
+}
 
 bool UserCode::isUserCode(SourceLocation Loc) const {
   if (Loc.isInvalid())
@@ -20,7 +22,7 @@ bool UserCode::isUserCode(SourceLocation Loc) const {
     Entry->second =
         !Name.empty() &&
         !Sources.isInSystemHeader(Sources.getLocForEndOfFile(File)) &&
-        llvm::none_of(ToolkitFolders, [&](StringRef Folder) {
+        llvm::none_of(LibraryFolders, [&](StringRef Folder) {
           return Name.starts_with(Folder);
         });
   }

@@ -13,7 +13,8 @@ public:
 
   ASTContext &context() const { return Context; }
 
-  /// False for system headers, and for the toolkit however it was included.
+  /// False for system headers, and for the toolkit and the frameworks however
+  /// they were included.
   bool isUserCode(SourceLocation Loc) const;
   bool isUserCode(const Decl *Declaration) const;
 
@@ -29,7 +30,7 @@ protected:
   llvm::DenseSet<const FunctionDecl *> Closed;
 
 private:
-  std::vector<std::string> ToolkitFolders;
+  std::vector<std::string> LibraryFolders;
   mutable llvm::DenseMap<FileID, bool> UserFiles;
   mutable llvm::DenseMap<const Decl *, bool> UserDeclarations;
 };

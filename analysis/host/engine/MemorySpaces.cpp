@@ -20,7 +20,7 @@ bool isPageable(Run &R, const Path &P, Value Address) {
   const Resource *State = P.find(Address->Root);
   if (!Pointee || (State && State->Pinned))
     return false;
-  if (Pointee->Lives == Storage::Acquired)
+  if (Pointee->Family != models::Family::None)
     return models::isPageable(Pointee->Family);
   if (Pointee->Lives != Storage::Global)
     return true;

@@ -3,6 +3,7 @@
 #include "analysis/host/engine/Launches.h"
 #include "analysis/host/engine/MemorySpaces.h"
 #include "analysis/host/engine/Resources.h"
+#include "analysis/host/engine/Scripts.h"
 
 namespace cudatidy::host {
 
@@ -320,6 +321,8 @@ static Value earlierStatus(Run &R, const Site *At, Value Result) {
 
 void invokeApi(Run &R, const Call &Made, const models::Function &Api,
                Paths &All) {
+  if (Api.Does == Effect::Model)
+    return invokeScript(R, Made, Api, All);
   ApiCall Call{Api, Made.Callee, R.here(Made.Node), Made.Written, {}, R.now()};
   Call.IsOnlyPath = All.size() == 1;
   const bool HasStatus = Api.Status != Library::None;

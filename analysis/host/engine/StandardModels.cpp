@@ -1,6 +1,7 @@
 #include "analysis/host/engine/StandardModels.h"
 #include "analysis/host/engine/Calls.h"
 #include "analysis/host/engine/Containers.h"
+#include "analysis/host/engine/Scripts.h"
 #include "analysis/host/engine/SmartPointers.h"
 
 namespace cudatidy::host {
@@ -97,6 +98,11 @@ static bool invokeFunction(Run &R, const Call &Made, Model Does, Paths &All) {
 
 bool invokeModel(Run &R, const Call &Made, Paths &All) {
   const ir::Function &Callee = *Made.Callee;
+  if (const models::Function *Api = Callee.description().Api;
+      Api && Api->IsUsersModel) {
+    invokeScript(R, Made, *Api, All);
+    return true;
+  }
   if (Callee.IsUserCode || Callee.IsTemplate)
     return false;
   const Model Does = Callee.description().Standard;
@@ -116,6 +122,14 @@ bool invokeModel(Run &R, const Call &Made, Paths &All) {
 }
 
 bool destroyModel(Run &R, const ir::Type &Of, const Node *At, Paths &All) {
+  const ir::Function *Destructor = Of.layout().Destructor;
+  if (const models::Function *Api =
+          Destructor ? Destructor->description().Api : nullptr;
+      Api && Api->Does == models::Effect::Model) {
+    invokeScript(R, {At, Destructor, 0, true}, *Api, All);
+    popAll(All);
+    return true;
+  }
   if (isOwner(Of))
     releaseOwned(R, Of, At, All);
   else if (Of.Standard == Class::Vector)

@@ -49,7 +49,8 @@ uint8_t FunctionTraits::ownTraitsOf(const ir::Function &Function) {
           Each.function() ? Each.function()->description().Api : nullptr;
       Pins |= Row && Row->Does == models::Effect::Pin;
       IsRelevant |= Each.Of->Status != models::Library::None ||
-                    (Row && Row->Resource != models::Family::None);
+                    (Row && (Row->Resource != models::Family::None ||
+                             Row->Does == models::Effect::Model));
       MayKeep |= mayHandOver(Each);
     } else if (Each.Is == Op::Store || Each.Is == Op::Copy) {
       MayKeep |= storesOutsideFrame(Each);
