@@ -4,6 +4,7 @@
 // each new option that Clang refuses, or that loads code.
 
 #include "driver/nvcc/HostArguments.h"
+#include "driver/nvcc/Torch.h"
 #include "driver/nvcc/Tree.h"
 #include "clang/Basic/LangStandard.h"
 #include "clang/Options/Options.h"
@@ -134,11 +135,16 @@ HostArguments readHostArguments(ArrayRef<std::string> Args,
     Arg->render(Parsed, Rendered);
     if (isAnyOf(*Arg, FolderOptions)) {
       Out.IncludeFolders.push_back(absolutePath(Arg->getValue(), Directory));
+      std::string &Folder = Out.IncludeFolders.back();
+      const bool IsSystem = Arg->getOption().matches(OPT_isystem) ||
+                            (isTorchFolder(Folder) && Folder != "/usr/include");
       // One spelling of the toolkit's folder lets files share their headers.
-      if (Arg->getOption().matches(OPT_isystem))
-        Out.IncludeFolders.back() = realPath(Out.IncludeFolders.back());
-      append_values(Out.Kept, Arg->getOption().getPrefixedName().str(),
-                    Out.IncludeFolders.back());
+      if (IsSystem)
+        Folder = realPath(Folder);
+      append_values(
+          Out.Kept,
+          IsSystem ? "-isystem" : Arg->getOption().getPrefixedName().str(),
+          Folder);
     } else if (isAnyOf(*Arg, PlainOptions)) {
       Out.Kept.insert(Out.Kept.end(), Rendered.begin(), Rendered.end());
     } else if (isAnyOf(*Arg, {OPT_W_Group, OPT_w}) && Rendered.size() == 1) {

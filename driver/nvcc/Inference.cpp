@@ -7,6 +7,7 @@
 #include "driver/nvcc/Translate.h"
 #include "driver/nvcc/Tree.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
@@ -49,21 +50,29 @@ bool isCudaName(StringRef Name) {
 }
 
 /// \p Rest is the text that follows `include`.
-static void addInclude(StringRef Rest, Skimmed &Out) {
+static void addInclude(StringRef Rest, bool IsConditional, Skimmed &Out) {
   Rest = Rest.ltrim(" \t");
   const bool Angled = Rest.consume_front("<");
   if (Angled || Rest.consume_front("\""))
     Out.Includes.push_back(
-        {Rest.substr(0, Rest.find_first_of("\">\n")).str(), Angled});
+        {Rest.substr(0, Rest.find_first_of("\">\n")).str(), Angled, IsConditional});
 }
 
 static Skimmed skimText(StringRef Text) {
   Skimmed Out;
   StringRef Last;
   bool IsPortable = false;
+  // An `#ifndef` that opens the file is taken for its include guard.
+  int Conditions = 0, Directives = 0;
   for (const RawToken &Token : rawTokens(Text)) {
-    if (Last == "#" && Token.Text == "include")
-      addInclude(Text.substr(Token.Text.end() - Text.begin()), Out);
+    if (Last == "#") {
+      if (Token.Text == "include")
+        addInclude(Text.substr(Token.Text.end() - Text.begin()), Conditions > 0,
+                   Out);
+      const bool IsGuard = Directives++ == 0 && Token.Text == "ifndef";
+      Conditions += Token.Text.starts_with("if") && !IsGuard;
+      Conditions -= Token.Text == "endif" && Conditions > 0;
+    }
     // Conflict markers have chevrons too, but at the start of a line.
     Out.HasKernels |=
         (Token.Text == "__global__" && Last != "define") ||
@@ -167,6 +176,8 @@ Reach Inference::reach(StringRef File, std::vector<std::string> Folders) {
       File.ends_with(".c") ? "C_INCLUDE_PATH" : "CPLUS_INCLUDE_PATH");
   Reach Out;
   std::vector<std::string> Queue = {File.str()};
+  // The files that were first reached under a condition.
+  StringSet<> Optional;
   for (size_t I = 0; I < Queue.size(); ++I) {
     const std::string Beside = sys::path::parent_path(Queue[I]).str();
     const Skimmed &Text = skim(Queue[I]);
@@ -177,6 +188,9 @@ Reach Inference::reach(StringRef File, std::vector<std::string> Folders) {
         continue;
       if (Found.empty())
         Found = findIn(Folders, Include.Name);
+      const bool IsTorch = isTorchHeader(Include.Name);
+      if (IsTorch && !Found.empty() && any_of(Folders, isTorchFolder))
+        continue;
       if (Found.empty() && !findIn(SystemFolders, Include.Name).empty())
         continue;
       if (const std::string Folder =
@@ -186,6 +200,12 @@ Reach Inference::reach(StringRef File, std::vector<std::string> Folders) {
         Out.Folders.push_back(Folder);
         Found = findIn(Folder, Include.Name);
       }
+      const bool IsOptional = Include.IsConditional || Optional.contains(Queue[I]);
+      if (IsTorch && Found.empty())
+        Out.Torch = std::max(Out.Torch, IsOptional ? TorchUse::UnderCondition
+                                                   : TorchUse::Always);
+      if (IsOptional && Found != File && !Out.Files.count(Found))
+        Optional.insert(Found);
       if (!Found.empty() && Found != File && Out.Files.insert(Found).second)
         Queue.push_back(Found);
     }
@@ -212,8 +232,26 @@ std::set<std::string> Inference::filesRead(const std::string &File,
   return All;
 }
 
+void Inference::addExtensionFlags(StringRef File, CompileCommand &Command) {
+  std::vector<std::string> &Words = Command.CommandLine;
+  auto Prepend = [&](const Arguments &Flags) {
+    Words.insert(
+        find_if(Words, [](StringRef Word) { return Word.starts_with("-"); }),
+        Flags.begin(), Flags.end());
+  };
+  // The folders of a build may be gone, as those of pip's own environment are.
+  for (const bool IsFromBuild : {true, false}) {
+    const Arguments Folders = translate(Command).IncludeFolders;
+    if (any_of(Folders, isTorchFolder))
+      return;
+    Prepend(IsFromBuild ? Built.builtWith(File)
+                        : Built.flagsFor(File, reach(File, Folders).Torch));
+  }
+}
+
 CompileCommand Inference::complete(StringRef File, CompileCommand Command) {
   Command.Filename = File;
+  addExtensionFlags(File, Command);
   const Reach Reached = reach(File, translate(Command).IncludeFolders);
   // A compiler searches CPATH after the command's folders. So it is named ahead
   // of the inferred ones, which may have a header of the same name.

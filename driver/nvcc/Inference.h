@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "driver/nvcc/Extensions.h"
 #include "driver/nvcc/Translate.h"
 #include "llvm/ADT/StringMap.h"
 #include <set>
@@ -13,6 +14,7 @@ struct Skimmed {
   struct Include {
     std::string Name;
     bool Angled;
+    bool IsConditional;
   };
   std::vector<Include> Includes;
   bool HasKernels = false; ///< Has syntax that only a CUDA compiler takes.
@@ -29,6 +31,8 @@ struct Reach {
   std::set<std::string> Files;      ///< Real paths, without the file itself.
   std::vector<std::string> Folders; ///< Those that had to be inferred.
   bool UsesCuda = false;
+  /// Of the headers of PyTorch that no folder holds.
+  TorchUse Torch = TorchUse::None;
 };
 
 /// Remembers each file that it read and each tree that it walked.
@@ -48,7 +52,7 @@ public:
                                   const Translation &How);
 
   /// \p Command made to compile \p File: with the include folders that it
-  /// lacks, and as CUDA if the text needs that.
+  /// lacks, with PyTorch's flags and as CUDA if the text needs that.
   clang::tooling::CompileCommand
   complete(llvm::StringRef File, clang::tooling::CompileCommand Command);
 
@@ -56,6 +60,11 @@ private:
   /// The folder in which \p Name leads to the project's file nearest \p From.
   std::string folderFor(llvm::StringRef Name, llvm::StringRef From);
 
+  /// Puts the flags of a PyTorch extension ahead of those of \p Command.
+  void addExtensionFlags(llvm::StringRef File,
+                         clang::tooling::CompileCommand &Command);
+
+  Extensions Built;
   llvm::StringMap<Skimmed> Skims;
   llvm::StringMap<std::string> Roots;
   /// For each root, the paths of its files by their names.

@@ -4,6 +4,7 @@
 #include "driver/nvcc/Architectures.h"
 #include "driver/nvcc/HostArguments.h"
 #include "driver/nvcc/Installation.h"
+#include "driver/nvcc/Torch.h"
 #include "clang/Basic/LangStandard.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -188,6 +189,9 @@ Translation translate(const CompileCommand &Original) {
         std::pair(Result.Headers->Major, Result.Headers->Minor) >=
             std::pair(12U, 9U);
   }
+  if (is_contained(Args.Kept, LacksTorchMacro) &&
+      none_of(Args.IncludeFolders, isTorchFolder) && Result.Problem.empty())
+    Result.Problem = LacksTorch;
   append_range(Line, Args.Kept);
   // `-O` itself would turn the C library's functions into macros and builtins.
   if (Args.Optimizes)

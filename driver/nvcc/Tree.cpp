@@ -33,8 +33,7 @@ size_t distance(StringRef Path, StringRef File) {
          Path.substr(Shared).count('/');
 }
 
-/// Folders that hold many projects, and that it would take long to walk.
-static bool isCommonGround(StringRef Folder) {
+bool isCommonGround(StringRef Folder) {
   SmallString<128> Home;
   sys::path::home_directory(Home);
   return Folder.size() <= 1 || Folder == "/tmp" || isWithin(Home, Folder);
@@ -61,6 +60,17 @@ std::string projectRoot(StringRef Folder) {
     }
   }
   return Root.str();
+}
+
+std::vector<std::string> foldersIn(StringRef Folder) {
+  std::vector<std::string> Found;
+  std::error_code Failed;
+  for (sys::fs::directory_iterator Entry(Folder, Failed), End;
+       Entry != End && !Failed; Entry.increment(Failed))
+    if (Entry->type() != sys::fs::file_type::regular_file)
+      Found.push_back(Entry->path());
+  sort(Found);
+  return Found;
 }
 
 std::vector<std::string> filesBelow(StringRef Folder,

@@ -22,9 +22,15 @@ bool isWithin(llvm::StringRef Path, llvm::StringRef Folder);
 /// \p Path, and then with the steps down.
 size_t distance(llvm::StringRef Path, llvm::StringRef File);
 
+/// Whether \p Folder holds many projects, and would take long to walk.
+bool isCommonGround(llvm::StringRef Folder);
+
 /// The top folder of the project that holds \p Folder: that of its repository,
 /// or else the highest one nearby with a build file, a licence or a README.
 std::string projectRoot(llvm::StringRef Folder);
+
+/// The folders and links in \p Folder, sorted.
+std::vector<std::string> foldersIn(llvm::StringRef Folder);
 
 /// The regular files below \p Folder, sorted. Leaves out hidden folders and
 /// whatever \p Skip takes. Links to folders are not followed, but are added to

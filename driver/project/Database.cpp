@@ -86,27 +86,16 @@ Expected<const Database &> Databases::read(StringRef Path) {
   return Out;
 }
 
-static std::vector<std::string> foldersIn(StringRef Folder) {
-  std::vector<std::string> Found;
-  std::error_code Failed;
-  for (sys::fs::directory_iterator Entry(Folder, Failed), End;
-       Entry != End && !Failed; Entry.increment(Failed))
-    if (Entry->type() != sys::fs::file_type::regular_file)
-      Found.push_back(Entry->path());
-  sort(Found);
-  return Found;
-}
-
 /// \p Folder, then its build folders, then theirs, as CMake's presets make.
 static std::vector<std::string> candidatesIn(StringRef Folder) {
   std::vector<std::string> Folders = {Folder.str()};
-  for (const std::string &Inner : foldersIn(Folder))
+  for (const std::string &Inner : nvcc::foldersIn(Folder))
     if (const StringRef Name = sys::path::filename(Inner).ltrim('_');
         Name.starts_with_insensitive("build") ||
         Name.starts_with("cmake-build"))
       Folders.push_back(Inner);
   for (StringRef Presets : {"/build", "/out/build"})
-    append_range(Folders, foldersIn((Folder + Presets).str()));
+    append_range(Folders, nvcc::foldersIn((Folder + Presets).str()));
   std::vector<std::string> Files;
   for (const std::string &Each : Folders)
     if (sys::fs::exists(Each + "/" + DatabaseName))

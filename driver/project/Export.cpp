@@ -1,6 +1,7 @@
 // The option `--export-db`.
 
 #include "driver/project/Export.h"
+#include "driver/nvcc/Torch.h"
 #include "driver/project/Options.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -35,7 +36,7 @@ Error exportDatabase(ArrayRef<Job> Jobs) {
   json::Array Entries;
   for (const Job &Each : Jobs) {
     const clang::tooling::CompileCommand &Command = Each.How.Command;
-    if (!Each.How.Problem.empty())
+    if (!Each.How.Problem.empty() && Each.How.Problem != nvcc::LacksTorch)
       return createStringError(Each.File + ": " + Each.How.Problem);
     if (!json::isUTF8(Command.Directory + join(Command.CommandLine, " ")))
       return createStringError(Each.File + ": its command is not UTF-8, which "

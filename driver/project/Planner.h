@@ -35,6 +35,9 @@ public:
 
   /// Adds the jobs that read any of \p Files, whether they were wanted or not.
   void addReaders(const FileSet &Files, std::vector<Job> &Out);
+  /// Adds a copy of \p Model for each way in which its file is compiled.
+  void addJobs(const Job &Model, std::vector<Job> &Out);
+  const Database &database() const { return Build; }
 
 private:
   FileSet ownCodeBelow(llvm::StringRef Folder);
@@ -42,7 +45,6 @@ private:
   std::vector<std::string> choose();
   /// The files to parse, each with whether it is only borrowed for others.
   std::map<std::string, bool> mainFilesFor(llvm::ArrayRef<std::string> Chosen);
-  void addJobs(const Job &Model, std::vector<Job> &Out);
   void noteSystemHeaders(const Job &Of, Plan &Out);
 
   const Database &Build;

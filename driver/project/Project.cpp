@@ -58,6 +58,13 @@ std::vector<Job> Project::readersOf(const FileSet &Files) {
   return Jobs;
 }
 
+Planner &Project::plannerOf(const std::string &File) {
+  for (Planner &Part : make_second_range(Planners))
+    if (Part.database().Commands.count(File))
+      return Part;
+  return Planners.begin()->second;
+}
+
 bool Project::contains(StringRef File) const {
   return any_of(Roots,
                 [&](StringRef Root) { return nvcc::isWithin(File, Root); });

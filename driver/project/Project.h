@@ -19,6 +19,9 @@ public:
   /// The jobs that read any of \p Files, whether they were asked for or not.
   std::vector<Job> readersOf(const FileSet &Files);
 
+  /// The planner whose database lists \p File, or else the first.
+  Planner &plannerOf(const std::string &File);
+
   /// Whether \p File is in the project of a path that was asked for. An include
   /// folder, a link or a database may lead to files that are not.
   bool contains(llvm::StringRef File) const;
