@@ -1,4 +1,5 @@
 #include "checks/CudaCheck.h"
+#include "analysis/models/Classes.h"
 #include "llvm/Support/YAMLParser.h"
 
 namespace cudatidy {
@@ -35,7 +36,10 @@ CudaCheck::CudaCheck(StringRef Name, ClangTidyContext *Context)
     return Context->getOptions().CheckOptions.lookup(Option).Value;
   };
   Named = {Names("CudaAllocators"), Names("CudaReleasers"),
-           Names("CudaCheckers")};
+           Names("CudaCheckers"), Names("CudaModels")};
+  if (llvm::Error Failed = models::parseClassRows(Named.Models).takeError())
+    configurationDiag("option 'CudaModels': %0")
+        << llvm::toString(std::move(Failed));
 }
 
 void CudaCheck::registerMatchers(ast_matchers::MatchFinder *Finder) {

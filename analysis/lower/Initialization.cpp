@@ -10,7 +10,7 @@ bool buildsObject(Frame &F, const Expr *E) {
   if (isa<CompoundLiteralExpr, LambdaExpr>(E))
     return true;
   return E->isPRValue() &&
-         isa<CXXConstructExpr, CXXInheritedCtorInitExpr, InitListExpr,
+         isa<CXXStdInitializerListExpr, CXXConstructExpr, CXXInheritedCtorInitExpr, InitListExpr,
              CXXParenListInitExpr, CallExpr, ImplicitValueInitExpr,
              ConditionalOperator>(E) &&
          F.Build.type(E->getType())->isAggregate();
@@ -34,6 +34,7 @@ private:
   void initializeArray(Code Address, QualType Type, const Expr *List,
                        ArrayRef<Expr *> Inits, const Expr *Filler);
   void initializeMember(Code Object, const FieldDecl *Field, const Expr *Init);
+  void initializeView(Code Address, const CXXStdInitializerListExpr *List);
   void begin(Op How, Code Address, QualType Type, const Expr *At) {
     Parts.push_back(Build.make(How, At, Build.type(Type), Address));
   }
@@ -118,6 +119,24 @@ void Initializer::initializeList(Code Address, QualType Type, const Expr *List,
         initializeMember(Address, Field, Init);
 }
 
+/// A `std::initializer_list` is the address of an array and its length. Only
+/// numbers are followed through one, since its iterators have no model.
+void Initializer::initializeView(Code Address,
+                                 const CXXStdInitializerListExpr *List) {
+  const ir::Type *Array = Build.type(List->getSubExpr()->getType());
+  const Code Elements = lowerAddress(F, List->getSubExpr());
+  if (!Array->Length || !Array->Element->isInteger()) {
+    Parts.push_back(Build.unknown(List, Build.Void, "a list", Elements));
+    return begin(Op::Havoc, Address, List->getType(), List);
+  }
+  for (const ir::Field *Part : Build.type(List->getType())->layout().Fields)
+    Parts.push_back(Build.store(
+        List, Part->Of, Build.member(List, Address, Part),
+        Part->Of->isPointer() ? Elements
+                              : Build.constant(List, Part->Of, *Array->Length),
+        ir::Initializes));
+}
+
 void Initializer::initializeAggregate(Code Address, QualType Type,
                                       const Expr *Init) {
   const ir::Type *Given = Build.type(typeOf(Init, F.context()));
@@ -138,6 +157,8 @@ void Initializer::initializeAggregate(Code Address, QualType Type,
       Parts.push_back(lowerConstruction(F, Address, Construct));
   } else if (const auto *Inherited = dyn_cast<CXXInheritedCtorInitExpr>(Init)) {
     Parts.push_back(lowerInheritedConstruction(F, Address, Inherited));
+  } else if (const auto *View = dyn_cast<CXXStdInitializerListExpr>(Init)) {
+    initializeView(Address, View);
   } else if (const auto *List = dyn_cast<InitListExpr>(Init)) {
     initializeList(Address, Type, List, List->inits(), List->getArrayFiller(),
                    List->getInitializedFieldInUnion());

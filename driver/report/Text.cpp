@@ -114,8 +114,11 @@ void TextPrinter::print(ArrayRef<Failure> Failures) const {
   std::map<std::tuple<StringRef, unsigned, StringRef>,
            std::vector<const Failure *>>
       ByCause;
+  // A cause that has no place, such as a missing framework, is said once.
   for (const Failure &Each : Failures)
-    ByCause[{Each.At.File, Each.At.Begin.Offset, Each.Cause}].push_back(&Each);
+    ByCause[{Each.At.Begin.Line ? StringRef(Each.At.File) : "",
+             Each.At.Begin.Offset, Each.Cause}]
+        .push_back(&Each);
   for (const auto &Group : make_second_range(ByCause)) {
     const Failure &First = *Group.front();
     print({First.At, First.Cause}, "error");
@@ -123,7 +126,7 @@ void TextPrinter::print(ArrayRef<Failure> Failures) const {
       print({{First.At.File, First.At.Begin, First.At.Begin}, First.Advice},
             "note");
     for (const Failure *Each : Group)
-      if (Each->Unit != Each->At.File)
+      if (Each->Unit != First.At.File)
         print({{Each->Unit}, "so this file was not analysed whole"}, "note");
   }
 }

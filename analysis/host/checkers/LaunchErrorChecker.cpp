@@ -1,4 +1,5 @@
 #include "analysis/host/checkers/LaunchErrorChecker.h"
+#include "analysis/host/engine/Tensors.h"
 
 namespace cudatidy::host {
 
@@ -17,6 +18,10 @@ void LaunchErrorChecker::onLaunch(Path &P, const LaunchCall &Call) {
   llvm::erase_if(Open,
                  [&](const OpenLaunch &Each) { return Each.At == Call.At; });
   Open.push_back({{Call.Time, nullptr, Call.At}, Call.Stream});
+  Open.back().IsOnTensors =
+      llvm::any_of(Call.Scalars, [](const LaunchPart *Each) {
+        return tensorAt(Each->Held);
+      });
   keepNewest(*R, Open, budget::host::OpenLaunches,
              "so many launches are unchecked that this one is forgotten");
 }
@@ -80,7 +85,10 @@ void LaunchErrorChecker::onExit(Path &P, const Exit &How) {
     for (const OpenLaunch &Each : stateOf(P)) {
       LaunchDebt &Debt = Ledger[Each.At];
       Debt.ReachesEnd |= Each.mayHoldOn(P);
-      Debt.Waived |= !How.EndsProgram && isCallersStream(P, Each.Stream);
+      // PyTorch waits for an operator's work, but does not read its error.
+      Debt.Waived |= !How.EndsProgram &&
+                     (Each.IsOnTensors ? Each.ErrorTaken
+                                       : isCallersStream(P, Each.Stream));
     }
   // A destructor that is run after this pays nothing.
   if (!stateOf(P).empty())

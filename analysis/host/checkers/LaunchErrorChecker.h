@@ -11,6 +11,7 @@ struct OpenLaunch : Pending {
   Value Stream = nullptr;
   bool ErrorTaken = false;
   bool Finished = false;
+  bool IsOnTensors = false;
 };
 
 class LaunchErrorChecker : public CheckerWith<std::vector<OpenLaunch>> {
