@@ -62,6 +62,17 @@ std::string projectRoot(StringRef Folder) {
   return Root.str();
 }
 
+std::vector<std::string> foldersIn(StringRef Folder) {
+  std::vector<std::string> Found;
+  std::error_code Failed;
+  for (sys::fs::directory_iterator Entry(Folder, Failed), End;
+       Entry != End && !Failed; Entry.increment(Failed))
+    if (Entry->type() != sys::fs::file_type::regular_file)
+      Found.push_back(Entry->path());
+  sort(Found);
+  return Found;
+}
+
 std::vector<std::string> filesBelow(StringRef Folder,
                                     function_ref<bool(StringRef, bool)> Skip,
                                     std::vector<std::string> *Links) {

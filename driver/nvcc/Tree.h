@@ -29,6 +29,9 @@ bool isCommonGround(llvm::StringRef Folder);
 /// or else the highest one nearby with a build file, a licence or a README.
 std::string projectRoot(llvm::StringRef Folder);
 
+/// The folders and links in \p Folder, sorted.
+std::vector<std::string> foldersIn(llvm::StringRef Folder);
+
 /// The regular files below \p Folder, sorted. Leaves out hidden folders and
 /// whatever \p Skip takes. Links to folders are not followed, but are added to
 /// \p Links.
