@@ -1,8 +1,9 @@
 #include "analysis/Analysis.h"
-#include "analysis/link/Linker.h"
-#include "analysis/link/Writer.h"
 #include "analysis/device/Engine.h"
 #include "analysis/host/Engine.h"
+#include "analysis/link/Linker.h"
+#include "analysis/link/StoredLibrary.h"
+#include "analysis/link/Writer.h"
 
 namespace cudatidy {
 
@@ -23,10 +24,15 @@ Analysis::Analysis(ASTContext &Context, const models::UserFunctions &Named,
                    Dump *Printer)
     : Code(Context), Lowered(Code, Named), Printer(Printer),
       Kernels(std::make_unique<device::Engine>(unit(), Printer)) {
-  if (link::Library::Current) {
-    Linked = std::make_unique<link::Linker>(Lowered, *link::Library::Current);
-    Lowered.linkWith(*Linked);
+  const SourceManager &Sources = Context.getSourceManager();
+  if (!link::Library::Current) {
+    const auto Main = Sources.getFileEntryRefForID(Sources.getMainFileID());
+    Stored = std::make_unique<link::StoredLibrary>(
+        Main ? Sources.getFileManager().getCanonicalName(*Main).str() : "");
   }
+  Linked = std::make_unique<link::Linker>(
+      Lowered, Stored ? *Stored : *link::Library::Current);
+  Lowered.linkWith(*Linked);
 }
 
 Analysis::~Analysis() = default;
@@ -36,7 +42,7 @@ link::Image Analysis::image() const { return link::imageOf(Lowered); }
 std::string Analysis::textOf(const ir::Node &Node) const {
   if (const auto *Written = dyn_cast_or_null<Expr>(syntaxOf(&Node)))
     return Code.textOf(Written);
-  const StringRef Text = Linked ? Linked->textOf(Node) : "";
+  const StringRef Text = Linked->textOf(Node);
   return Program::isQuotable(Text) ? Text.str() : "";
 }
 

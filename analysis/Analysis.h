@@ -17,6 +17,7 @@ struct HostFacts;
 } // namespace host
 
 namespace link {
+class Library;
 class Linker;
 struct Image;
 } // namespace link
@@ -66,6 +67,8 @@ public:
 private:
   Program Code;
   lower::Module Lowered;
+  /// Null in the command, which has a library of its own.
+  std::unique_ptr<link::Library> Stored;
   std::unique_ptr<link::Linker> Linked;
   Dump *const Printer;
   Coverage Judged;

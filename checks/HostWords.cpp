@@ -48,7 +48,9 @@ std::string calleeIn(const ir::Node *Node, StringRef Otherwise) {
 
 bool isWrittenCall(const Site *At) {
   return isa_and_nonnull<Expr>(syntaxOf(At->Node)) ||
-         llvm::is_contained({ir::Op::Call, ir::Op::Launch, ir::Op::Allocate, ir::Op::Delete}, At->Node->Is);
+         llvm::is_contained(
+             {ir::Op::Call, ir::Op::Launch, ir::Op::Allocate, ir::Op::Delete},
+             At->Node->Is);
 }
 
 std::string kernelOf(const host::LaunchDebt &Debt) {
@@ -91,7 +93,9 @@ static std::pair<std::string, StringRef> wordLoss(const host::Leak &Found) {
   const StringRef Released = releasedWord(Found.What);
   switch (Found.How) {
   case Loss::Dropped:
-    return {formatv("is never {0}", Released), Found.Member ? "this releases another member of the same object" : "nothing keeps it after this"};
+    return {formatv("is never {0}", Released),
+            Found.Member ? "this releases another member of the same object"
+                         : "nothing keeps it after this"};
   case Loss::Overwritten:
     return {formatv("is overwritten before it is {0}", Released),
             Found.Loop ? "a later round of the loop overwrites it here"

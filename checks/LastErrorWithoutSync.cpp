@@ -22,8 +22,10 @@ private:
       // A checking function that many launches share is not to blame.
       const Site *Shown = Debt.EarlyRead->seenWith(Debt.Launch);
       // In a library, one such function or macro is the cause of them all.
-      const SourceLocation Read = Sources.getSpellingLoc(Debt.EarlyRead->place());
-      const bool IsShared = !Strict && Unit.program().isUserCode(Read) && Read != Unit.program().writtenAt(Shown->place());
+      const SourceLocation Read =
+          Sources.getSpellingLoc(Debt.EarlyRead->place());
+      const bool IsShared = !Strict && Unit.program().isUserCode(Read) &&
+                            Read != Unit.program().writtenAt(Shown->place());
       const bool IsInLibrary = !Debt.Launch->seenFrom(0)->Function->IsMain;
       Finding Result(
           IsShared && IsInLibrary ? Read : Shown->place(),

@@ -13,7 +13,9 @@ namespace cudatidy::driver {
 
 class ResultPool {
 public:
-  ResultPool(report::Workspace &Files, const link::Surroundings &Around, bool ShowProgress) : Files(Files), Around(Around), ShowProgress(ShowProgress) {}
+  ResultPool(report::Workspace &Files, const link::Surroundings &Around,
+             bool ShowProgress)
+      : Files(Files), Around(Around), ShowProgress(ShowProgress) {}
 
   /// What the user is told of \p Work.
   llvm::Expected<report::Report> report(const project::Plan &Work);

@@ -29,8 +29,10 @@ public:
 private:
   Error openBaselines();
   Error learnFormerFindings(baseline::Since &Branch, const Report &Now,
-                            const project::FileSet &Named, const link::Surroundings &Around);
-  void narrow(project::Plan &Work, baseline::Since *Branch, link::Surroundings &Around);
+                            const project::FileSet &Named,
+                            const link::Surroundings &Around);
+  void narrow(project::Plan &Work, baseline::Since *Branch,
+              link::Surroundings &Around);
   Expected<ExitStatus> finish(Report Found, RunScope Scope);
   Error writeBaseline(const Report &Found, RunScope &Scope);
   void print(const Report &Found);
@@ -54,7 +56,8 @@ Error Session::openBaselines() {
 }
 
 Error Session::learnFormerFindings(baseline::Since &Branch, const Report &Now,
-                                   const project::FileSet &Named, const link::Surroundings &Around) {
+                                   const project::FileSet &Named,
+                                   const link::Surroundings &Around) {
   auto Analyse = [&](ArrayRef<Job> Jobs, Workspace &Former) {
     return ResultPool(Former, Around, !Asked.Quiet).report({Jobs, Named});
   };
@@ -62,7 +65,8 @@ Error Session::learnFormerFindings(baseline::Since &Branch, const Report &Now,
 }
 
 /// Keeps of \p Work what `--since` and `--shard` choose.
-void Session::narrow(project::Plan &Work, baseline::Since *Branch, link::Surroundings &Around) {
+void Session::narrow(project::Plan &Work, baseline::Since *Branch,
+                     link::Surroundings &Around) {
   if (Branch) {
     Work.Jobs = Branch->affectedJobs();
     for (auto Each = Work.Unplanned.begin(); Each != Work.Unplanned.end();)
@@ -98,8 +102,9 @@ Expected<ExitStatus> Session::lint(project::Project &Code, project::Plan Work) {
     return Failed;
   if (lint::isDumping() && Found.isComplete())
     return Clean;
-  if (Error Failed = Branch ? learnFormerFindings(*Branch, Found, Work.Named, Around)
-                            : Error::success())
+  if (Error Failed =
+          Branch ? learnFormerFindings(*Branch, Found, Work.Named, Around)
+                 : Error::success())
     return Failed;
   baseline::putAside(Known, Files, Found);
   if (Asked.Fixes)

@@ -1,4 +1,5 @@
 #include "analysis/host/Callers.h"
+#include "analysis/Budgets.h"
 #include "analysis/host/checkers/Checkers.h"
 #include "analysis/host/engine/Functions.h"
 #include "llvm/Support/TimeProfiler.h"
@@ -33,7 +34,8 @@ static bool isOpen(const LaunchDebt &Debt) {
 }
 
 static bool leadsThrough(const Site *At, const ir::Function &Function) {
-  return At && (At->Function == &Function || leadsThrough(At->Caller, Function));
+  return At &&
+         (At->Function == &Function || leadsThrough(At->Caller, Function));
 }
 
 /// The launches in \p Entry whose error every caller that was run reads.

@@ -1,9 +1,9 @@
 #include "analysis/host/Engine.h"
-#include "analysis/host/Callers.h"
-#include "analysis/host/engine/MemberFacts.h"
 #include "analysis/Budgets.h"
+#include "analysis/host/Callers.h"
 #include "analysis/host/checkers/Checkers.h"
 #include "analysis/host/engine/Functions.h"
+#include "analysis/host/engine/MemberFacts.h"
 #include "llvm/Support/TimeProfiler.h"
 
 namespace cudatidy::host {
@@ -49,7 +49,7 @@ HostFacts analyse(const ir::Unit &Code, KernelOracle EffectsOf,
   llvm::DenseMap<SourceLocation, size_t> StepsByTemplate;
   for (const bool Roots : {true, false})
     for (const ir::Definition &Each : Code.Functions)
-      if (Each.IsRoot == Roots && Unit.Traits.isRelevant(*Each.Defined))
+      if (Each.IsRoot == Roots && (Traits.isRelevant(*Each.Defined) || Members.touchesResource(*Each.Defined)))
         IsComplete &=
             analyseEntry(Unit, Each, StepsByTemplate[Each.Defined->Loc]);
   if (Code.Others)

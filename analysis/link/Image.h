@@ -58,11 +58,13 @@ public:
   /// stops counting past budget::CandidateUnits, and parses none.
   virtual size_t countUsersOf(const Symbol &Used, bool OnlyWriters) = 0;
   /// The nearest of those units.
-  virtual std::vector<const Image *> usersOf(const Symbol &Used, bool OnlyWriters) = 0;
+  virtual std::vector<const Image *> usersOf(const Symbol &Used,
+                                             bool OnlyWriters) = 0;
   /// The nearest units that may call this one and that the run does not check.
   virtual std::vector<const Image *> uncheckedCallers() = 0;
 
-  /// What the analyses that begin on this thread link with. May be null.
+  /// What the analyses that begin on this thread link with. If it is null,
+  /// they read what an earlier run has stored.
   static inline thread_local Library *Current = nullptr;
 };
 

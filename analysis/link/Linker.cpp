@@ -38,8 +38,9 @@ Reader &Linker::open(const Image &Stored, unsigned Depth) {
 }
 
 static const Export *exportOf(const Image &Stored, const Symbol &Wanted) {
-  const auto Found = llvm::find_if(
-      Stored.Exports, [&](const Export &Each) { return Each.Key == Wanted.Key; });
+  const auto Found = llvm::find_if(Stored.Exports, [&](const Export &Each) {
+    return Each.Key == Wanted.Key;
+  });
   return Found == Stored.Exports.end() ? nullptr : &*Found;
 }
 
@@ -54,8 +55,9 @@ const ir::Body *Linker::bodyOf(const ir::Function &Of) {
   if (Reader *Holder = Copies.lookup(&Of))
     return Holder->readBody(Of);
   const auto [Wanted, From] =
-      Of.From && Of.IsDefinedElsewhere ? std::pair<Symbol, Reader *>(symbolOf(Of), nullptr)
-                     : Imports.lookup(&Of);
+      Of.From && Of.IsDefinedElsewhere
+          ? std::pair<Symbol, Reader *>(symbolOf(Of), nullptr)
+          : Imports.lookup(&Of);
   const unsigned Depth = From ? From->Depth + 1 : 1;
   const Image *Definer =
       Wanted.Key && mayOpenFor(Wanted, Depth)
@@ -99,7 +101,7 @@ Linker::search(ArrayRef<const Image *> Units,
           Reached.insert(Callee);
     }
   }
-  
+
   return Found;
 }
 

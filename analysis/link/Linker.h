@@ -40,7 +40,7 @@ private:
   lower::Module &Unit;
   Library &Others;
   llvm::MapVector<const Image *, std::unique_ptr<Reader>> Opened;
-  
+
   size_t AdoptedTypes = 0, AdoptedEntities = 0;
 
   /// By key. Each type has its shape beside it.

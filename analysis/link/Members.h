@@ -19,7 +19,8 @@ ALL_MEMBERS(Symbol, Key, Class, Name)
 ALL_MEMBERS(models::Access, Argument, In, Writes)
 ALL_MEMBERS(models::Function, Does, Resource, Status, Blocks, BlocksIfPinned,
             Serializes, KeepsMembers, WorksOnHost, FillsStruct, NewField, Noun,
-            Zeroes, Accesses, Arguments)
+            Zeroes, BreaksCapture, IsUsersModel, Script, ElementBytes, Accesses,
+            Arguments)
 ALL_MEMBERS(models::ThreadGroup, Kind, TileSize, Parent, ParentSize)
 ALL_MEMBERS(models::CollectiveSteps, WritesStorage, Waits, ReadsStorage)
 ALL_MEMBERS(models::DeviceBuiltin, Op, TakesGroup, StaticGroup, Steps)
@@ -55,9 +56,10 @@ template <typename Archive> void members(Archive &Pass, ir::Variable &V) {
 template <typename Archive> void members(Archive &Pass, ir::Function &F) {
   Pass(F.Name, F.Of, F.Loc, F.Does, F.Assigns, F.Class, F.Parameters,
        F.RequiredArguments, F.Overrides, F.IsUserCode, F.IsUserProvided,
-       F.IsDefinedElsewhere, F.IsKernel, F.RunsOnHost, F.RunsOnDevice, F.IsMain, F.IsExternC,
-       F.IsNoReturn, F.IsNoThrow, F.IsTemplate, F.IsConst, F.IsVirtual,
-       F.IsPure, F.IsCallOperator, F.IsCopyConstructor, F.IsMoveConstructor);
+       F.IsDefinedElsewhere, F.IsKernel, F.RunsOnHost, F.RunsOnDevice, F.IsMain,
+       F.IsExternC, F.IsNoReturn, F.IsNoThrow, F.IsTemplate, F.IsConst,
+       F.IsVirtual, F.IsPure, F.IsCallOperator, F.IsCopyConstructor,
+       F.IsMoveConstructor);
 }
 
 /// All but Code.

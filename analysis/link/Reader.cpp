@@ -135,7 +135,9 @@ const ir::Entity *Reader::readFunction(Cursor &Read) {
   New->Loader = this;
   // Each program has a `main` of its own.
   const auto *Shared = cast<ir::Function>(
-      Name.Key && !New->IsMain ? Owner.Entities.try_emplace(Name.Key, New).first->second : New);
+      Name.Key && !New->IsMain
+          ? Owner.Entities.try_emplace(Name.Key, New).first->second
+          : New);
   Functions[Shared] = {Read.link(), Read.link()};
   if (How == Linkage::Own)
     Owner.Copies.try_emplace(Shared, this);

@@ -100,7 +100,8 @@ void Writer::write(SourceLocation Loc) {
     return;
   }
   const auto [Entry, IsNew] = FileLinks.try_emplace(File);
-  if (const auto Read = IsNew ? Sources.getFileEntryRefForID(File) : std::nullopt) {
+  if (const auto Read =
+          IsNew ? Sources.getFileEntryRefForID(File) : std::nullopt) {
     llvm::SmallString<256> Path(Read->getName());
     Sources.getFileManager().makeAbsolutePath(Path);
     Made.Files.emplace_back(Path);

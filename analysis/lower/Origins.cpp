@@ -16,7 +16,8 @@ const ValueDecl *declarationOf(const ir::Entity *Named) {
 }
 
 const FunctionDecl *declarationOf(const ir::Function *Function) {
-  return Function && Function->From ? originsOf(Function->Of).of(Function) : nullptr;
+  return Function && Function->From ? originsOf(Function->Of).of(Function)
+                                    : nullptr;
 }
 
 } // namespace cudatidy

@@ -1,14 +1,13 @@
 // Reads and writes the cache's files.
 
 #include "driver/cache/Store.h"
+#include "analysis/cache/Entries.h"
 #include "driver/nvcc/Tree.h"
 #include "driver/project/Options.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CachePruning.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Path.h"
-#include "llvm/Support/xxhash.h"
 #include <csignal>
 #include <link.h>
 #include <sys/wait.h>
@@ -32,14 +31,6 @@ static cl::opt<unsigned>
     CacheSize("cache-size", cl::init(2048), cl::value_desc("MiB"),
               cl::desc("The cache's size bound (default: 2048)"),
               cl::cat(project::optionCategory()));
-
-constexpr size_t HashLength = 32;
-
-static std::string hashOf(StringRef Bytes) {
-  const XXH128_hash_t Hash = xxh3_128bits(arrayRefFromStringRef(Bytes));
-  return utohexstr(Hash.high64, true, HashLength / 2) +
-         utohexstr(Hash.low64, true, HashLength / 2);
-}
 
 static std::unique_ptr<MemoryBuffer> open(const Twine &Path) {
   auto Bytes = MemoryBuffer::getFile(Path, false, false);
@@ -68,9 +59,8 @@ std::string keyOf(ArrayRef<std::string> Parts) {
 }
 
 Store::Store() {
-  SmallString<128> Path(CacheDir);
-  if (Path.empty() && sys::path::cache_directory(Path))
-    sys::path::append(Path, "cuda-tidy");
+  const std::string Path =
+      CacheDir.empty() ? defaultFolder() : CacheDir.getValue();
   if (!NoCache &&
       !sys::fs::create_directories(Path, true, sys::fs::owner_all) &&
       sys::fs::is_directory(Path) && sys::fs::can_write(Path))
@@ -108,9 +98,8 @@ Store::~Store() {
     sys::RetryAfterSignal(-1, waitpid, Janitor, nullptr, 0);
 }
 
-/// pruneCache touches only files with this prefix, whatever else is there.
 std::string Store::pathOf(const Twine &Key) const {
-  return Folder.empty() ? "" : (Folder + "/llvmcache-" + Key).str();
+  return pathOfEntry(Folder, Key);
 }
 
 /// Writes under another name first, so that nobody reads half a file.
@@ -130,11 +119,7 @@ static bool replace(StringRef Path, const Twine &Bytes) {
 }
 
 std::optional<std::string> Store::read(StringRef Key) const {
-  const std::unique_ptr<MemoryBuffer> Entry = open(pathOf(Key));
-  const StringRef Bytes = Entry->getBuffer().substr(HashLength);
-  if (!Entry->getBuffer().starts_with(hashOf(Bytes)))
-    return std::nullopt;
-  return Bytes.str();
+  return readEntry(Folder, Key);
 }
 
 void Store::write(StringRef Key, StringRef Bytes) const {

@@ -34,11 +34,14 @@ const SourceIndex::Files &Catalog::sourcesIn(const project::Database &Build,
   project::FileSet Found;
   copy_if(Around.Checked, std::inserter(Found, Found.end()),
           [&](StringRef File) { return nvcc::isWithin(File, Root); });
+  // The nearest database may be that of a project further up.
+  const bool IsBuilt = Build.listsFileWithin(Root);
   for (const std::string &File : make_first_range(Build.Commands))
-    if (!project::isExcluded(File))
+    if (IsBuilt && !project::isExcluded(File))
       Found.insert(File);
   // A build that lists no .cu file has rules of its own for them.
-  if (none_of(make_first_range(Build.Commands), nvcc::isCudaFile) &&
+  if ((!IsBuilt ||
+       none_of(make_first_range(Build.Commands), nvcc::isCudaFile)) &&
       !nvcc::isCommonGround(Root))
     copy_if(project::codeBelow(Root).Own, std::inserter(Found, Found.end()),
             nvcc::isSource);
@@ -56,19 +59,23 @@ const SourceIndex &Catalog::indexAround(const std::string &File) {
   std::string Root = nvcc::projectRoot(Folder);
   // What git ignores is no part of the project around it.
   if (project::isIgnored(Folder, Root, /*IsFolder=*/true))
-    Root = nvcc::isWithin(Folder, Start) && project::isIgnored(Start, Root, true)
-               ? Start : Folder;
+    Root =
+        nvcc::isWithin(Folder, Start) && project::isIgnored(Start, Root, true)
+            ? Start
+            : Folder;
   SourceIndex::Files Sources = sourcesIn(Build, Root);
   while (Sources.size() > MostSources && Root != Folder) {
     Root = Folder.substr(0, Folder.find('/', Root.size() + 1));
-    erase_if(Sources, [&](StringRef Each) { return !nvcc::isWithin(Each, Root); });
+    erase_if(Sources,
+             [&](StringRef Each) { return !nvcc::isWithin(Each, Root); });
   }
-  Known = &Indexes.try_emplace({&Build, Root}, Sources, Build, Disk).first->second;
+  Known =
+      &Indexes.try_emplace({&Build, Root}, Sources, Build, Disk).first->second;
   return *Known;
 }
 
 const project::Job &Catalog::jobFor(const std::string &File,
-                             const project::Job &Unit) {
+                                    const project::Job &Unit) {
   std::vector<project::Job> &Jobs = JobsByFile[File];
   if (Jobs.empty()) {
     const auto Return = visit(Start);

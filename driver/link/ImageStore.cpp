@@ -1,20 +1,7 @@
 #include "driver/link/ImageStore.h"
-#include "driver/cache/Bytes.h"
+#include "analysis/cache/Bytes.h"
 
 namespace cudatidy::link {
-
-template <typename Archive> static void fields(Archive &Pass, Item &I) {
-  Pass(I.Data, I.Links, I.Places);
-}
-template <typename Archive> static void fields(Archive &Pass, Export &E) {
-  Pass(E.Key, E.Function, E.Hash);
-}
-template <typename Archive> static void fields(Archive &Pass, Image &I) {
-  Pass(I.File, I.Files, I.Items, I.Exports);
-}
-template <typename Archive> static void fields(Archive &Pass, Summary &S) {
-  Pass(S.Inputs, S.Exports, S.Entry);
-}
 
 /// Images of an overlay must not push out those of the disk.
 constexpr llvm::StringLiteral OverlaySuffix = "-overlay";
@@ -43,7 +30,7 @@ bool ImageStore::findCurrent(const std::string &Key, Summary &Out) const {
 
 // The image comes through a pipe too, so a full cache changes no result.
 void ImageStore::make(const project::Job &Of, Unit &Out) {
-  Out = {};
+  Out.Known = {};
   if (std::optional<Image> Made = cache::fromBytes<Image>(Jobs.make(Of))) {
     Out.Known.Exports = Made->Exports;
     Out.Loaded = std::make_unique<Image>(std::move(*Made));
@@ -53,8 +40,10 @@ void ImageStore::make(const project::Job &Of, Unit &Out) {
 ImageStore::Unit &ImageStore::unitOf(const project::Job &Of) {
   const auto [Entry, IsNew] = Units.try_emplace(&Of);
   Unit &Found = Entry->second;
-  if (const std::string Key = IsNew ? Jobs.imageKeyOf(Of) : "";
-      IsNew && !findCurrent(Key, Found.Known))
+  if (!IsNew)
+    return Found;
+  const std::string &Key = Found.Key = Jobs.imageKeyOf(Of);
+  if (!findCurrent(Key, Found.Known))
     Cache.exclusively(Key, [&] {
       if (!findCurrent(Key, Found.Known))
         make(Of, Found);

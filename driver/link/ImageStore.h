@@ -3,21 +3,12 @@
 
 #pragma once
 
-#include "analysis/link/Image.h"
-#include "driver/cache/Inputs.h"
+#include "analysis/link/Records.h"
 #include "driver/cache/Store.h"
 #include "driver/project/Job.h"
 #include <map>
 
 namespace cudatidy::link {
-
-/// What is needed to choose an image, and to tell whether it has changed.
-struct Summary {
-  std::vector<cache::Input> Inputs;
-  std::vector<Export> Exports;
-  /// The entry that holds the image.
-  std::string Entry;
-};
 
 class ImageStore {
 public:
@@ -42,11 +33,14 @@ public:
                   std::vector<cache::Input> Inputs) const;
   /// Empty if the file cannot be parsed.
   ArrayRef<Export> exportsOf(const project::Job &Of);
+  /// The entry that holds its summary.
+  const std::string &entryOf(const project::Job &Of) { return unitOf(Of).Key; }
   /// Null if the file cannot be parsed.
   const Image *imageOf(const project::Job &Of);
 
 private:
   struct Unit {
+    std::string Key;
     Summary Known;
     std::unique_ptr<Image> Loaded;
   };

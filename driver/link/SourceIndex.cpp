@@ -14,7 +14,8 @@ std::string targetOf(const clang::tooling::CompileCommand &Command) {
                                : Command.Output;
   for (const StringRef Mark : {".dir/", ".p/"})
     if (const size_t At = Output.find(Mark); At != StringRef::npos)
-      return Command.Directory + "/" + Output.take_front(At + Mark.size()).str();
+      return Command.Directory + "/" +
+             Output.take_front(At + Mark.size()).str();
   return "";
 }
 
@@ -40,8 +41,8 @@ SourceIndex::SourceIndex(const Files &Sources, const project::Database &Build,
 }
 
 const SourceIndex::Source *SourceIndex::find(StringRef File) const {
-  const auto At =
-      partition_point(All, [&](const Source &Each) { return Each.File < File; });
+  const auto At = partition_point(
+      All, [&](const Source &Each) { return Each.File < File; });
   return At != All.end() && At->File == File ? &*At : nullptr;
 }
 
@@ -83,9 +84,9 @@ SourceIndex::definers(const Symbol &Wanted) const {
   return Found;
 }
 
-std::vector<SourceIndex::Files>
-SourceIndex::definersOf(const Symbol &Wanted, StringRef From,
-                        StringRef Unit) const {
+std::vector<SourceIndex::Files> SourceIndex::definersOf(const Symbol &Wanted,
+                                                        StringRef From,
+                                                        StringRef Unit) const {
   const Source *Root = find(Unit), *User = find(From);
   if (!Root || !User)
     return {};
@@ -128,8 +129,9 @@ SourceIndex::Files SourceIndex::nearest(
     for (const Source &Each : All)
       if (&Each != Own && Uses(Each, *Own))
         Found.push_back(Each.File);
-  stable_sort(Found, [&](StringRef A, StringRef B) {
-    return nvcc::distance(A, Unit) < nvcc::distance(B, Unit);
+  sort(Found, [&](StringRef A, StringRef B) {
+    return std::pair(nvcc::distance(A, Unit), A) <
+           std::pair(nvcc::distance(B, Unit), B);
   });
   return Found;
 }

@@ -46,9 +46,9 @@ private:
   SmallVector<const Source *> definers(const Symbol &Wanted) const;
   bool mayShareProgram(const Source &A, const Source &B) const;
   bool mayUse(const Source &User, const Symbol &Used, const Source &Unit) const;
-  Files nearest(StringRef Unit,
-                llvm::function_ref<bool(const Source &, const Source &)> Uses)
-      const;
+  Files
+  nearest(StringRef Unit,
+          llvm::function_ref<bool(const Source &, const Source &)> Uses) const;
 
   /// Sorted by file.
   std::vector<Source> All;

@@ -70,7 +70,9 @@ Parsed Analyser::parseTarget(StringRef Target, CompilerInvocation &Invocation) {
     return Done;
   if (!Place.Sources)
     Place.Sources = new SourceCache(Place.Files, Plain->getLangOpts().CUDA);
-  explain(!Place.Checks ? "reading its functions for another file" : Target.empty() ? "parsing" : "parsing for " + Target);
+  explain(!Place.Checks    ? "reading its functions for another file"
+          : Target.empty() ? "parsing"
+                           : "parsing for " + Target);
   Done = parseWithShortcuts(Invocation = *Plain);
   if (Done.MayHaveLostTemplates) {
     explain("parsing again, as a library instantiates one of its templates");
@@ -133,7 +135,8 @@ static std::string obstacleTo(const project::Job &Job, cache::Recorder &Files) {
 
 Outcome analyse(const project::Job &Job, const tidy::ClangTidyOptions &Options,
                 Shortcuts Allowed, const cache::Store &Cache,
-                cache::Snapshot &Now, link::ProjectLibrary *Others, ImageSink Keep) {
+                cache::Snapshot &Now, link::ProjectLibrary *Others,
+                ImageSink Keep) {
   const llvm::TimeTraceScope Timed("File", Job.File);
   const auto Files =
       llvm::makeIntrusiveRefCnt<cache::Recorder>(Now.files(), Cache.folder());
@@ -146,10 +149,10 @@ Outcome analyse(const project::Job &Job, const tidy::ClangTidyOptions &Options,
     Found = Analyser(Job, Options, Allowed, Place).run(Keep);
   Found.normalize();
   link::Library::Current = nullptr;
-  Found.IsLinked =
-      Others && llvm::any_of(Others->Asked, std::mem_fn(&link::Question::Answer));
+  Found.IsLinked = Others && llvm::any_of(Others->Asked,
+                                          std::mem_fn(&link::Question::Answer));
   return {std::move(Found), Files->inputs(),
-          Others ? std::move(Others->Asked) : std::vector<link::Question>()};
+          Others ? Others->Asked : std::vector<link::Question>()};
 }
 
 } // namespace cudatidy::lint

@@ -2,10 +2,10 @@
 
 #pragma once
 
+#include "analysis/cache/Inputs.h"
 #include "clang-tidy/ClangTidyOptions.h"
-#include "driver/cache/Inputs.h"
 #include "driver/cache/Store.h"
-#include "driver/link/Questions.h"
+#include "driver/link/ProjectLibrary.h"
 #include "driver/lint/Result.h"
 #include "driver/project/Job.h"
 
@@ -37,6 +37,7 @@ using ImageSink =
 /// Changes the current folder. If \p Others is null, it only makes the image.
 Outcome analyse(const project::Job &Job,
                 const clang::tidy::ClangTidyOptions &Options, Shortcuts Allowed,
-                const cache::Store &Cache, cache::Snapshot &Now, link::ProjectLibrary *Others, ImageSink Keep);
+                const cache::Store &Cache, cache::Snapshot &Now,
+                link::ProjectLibrary *Others, ImageSink Keep);
 
 } // namespace cudatidy::lint

@@ -37,7 +37,9 @@ public:
 
   raw_ostream *streamFor(DumpKind What, const ir::Function &Of) override {
     const FunctionDecl *Declared = declarationOf(&Of);
-    const bool IsChosen = OnlyFunction.empty() || Of.Name == OnlyFunction || (Declared && Declared->getQualifiedNameAsString() == OnlyFunction);
+    const bool IsChosen =
+        OnlyFunction.empty() || Of.Name == OnlyFunction ||
+        (Declared && Declared->getQualifiedNameAsString() == OnlyFunction);
     return What == Wanted && IsChosen ? &Out : nullptr;
   }
 

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "driver/cache/Inputs.h"
+#include "analysis/cache/Inputs.h"
 #include "driver/lint/Result.h"
 #include "driver/lint/SourceCache.h"
 #include "clang/Frontend/CompilerInvocation.h"

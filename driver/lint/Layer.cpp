@@ -1,7 +1,7 @@
 // Finds a precompiled header in the cache, or has it written there.
 
 #include "driver/lint/Layer.h"
-#include "driver/cache/Bytes.h"
+#include "analysis/cache/Bytes.h"
 #include "driver/lint/LayerWriter.h"
 #include "driver/nvcc/Installation.h"
 #include "driver/project/Options.h"

@@ -1,7 +1,7 @@
 // Answers jobs from the cache, and hands the rest to workers.
 
 #include "driver/lint/Run.h"
-#include "driver/cache/Bytes.h"
+#include "analysis/cache/Bytes.h"
 #include "driver/lint/Analyse.h"
 #include "driver/lint/Configuration.h"
 #include "driver/lint/Dumping.h"
@@ -108,7 +108,7 @@ static std::vector<std::string> partsOfKey(const Task &Next) {
   append_values(Parts, How.Command.Directory, How.Problem, Next.Job.File,
                 std::to_string(SkipBodies), std::to_string(Precompile));
   append_range(Parts, How.Targets);
-  
+
   for (const StringRef Name : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"})
     Parts.push_back(sys::Process::GetEnv(Name).value_or(""));
   return Parts;
@@ -197,11 +197,15 @@ void Runner::work(const Task &Next, Shortcuts Allowed,
     if (!TimeTrace.empty())
       timeTraceProfilerInitialize(LeastMicroseconds, Next.Job.File);
     link::ProjectLibrary Others(Next.Job, Sources, Images);
-    std::string Bytes = cache::toBytes(analyse(
-        Next.Job, Next.Options, Allowed, Cache, Now, &Others,
-        [&](link::Image Made, auto Inputs) {
-          Images.put(keyOfImage(Next), std::move(Made), std::move(Inputs));
-        }));
+    std::string Bytes =
+        cache::toBytes(analyse(Next.Job, Next.Options, Allowed, Cache, Now,
+                               &Others, [&](link::Image Made, auto Inputs) {
+                                 Images.put(keyOfImage(Next), std::move(Made),
+                                            std::move(Inputs));
+                               }));
+    if (Cache.isLasting() && KeepsResults)
+      Cache.write(link::keyOfQuestions(Next.Job.File),
+                  cache::toBytes(Others.Asked));
     if (!TimeTrace.empty())
       logAllUnhandledErrors(
           timeTraceProfilerWrite(TimeTrace + "/" + keyOf(Next) + ".json", ""),
@@ -243,8 +247,9 @@ void Runner::workOn(std::vector<const Task *> Due) {
   if (Due.size() > 1) {
     const StringMap<unsigned> Levels = Sources.levelsOf(
         map_to_vector(Due, [](const Task *Each) { return Each->Job.File; }));
-    stable_sort(Due, [&](const Task *A, const Task *B) {
-      return Levels.lookup(A->Job.File) < Levels.lookup(B->Job.File);
+    sort(Due, [&](const Task *A, const Task *B) {
+      return std::pair(Levels.lookup(A->Job.File), A) <
+             std::pair(Levels.lookup(B->Job.File), B);
     });
   }
   // Precompiling pays only if another file or a later run can use the headers.
@@ -304,8 +309,10 @@ static void followUp(ArrayRef<Task> Tasks, Runner &Work) {
 }
 
 Expected<std::vector<Result>> runJobs(ArrayRef<project::Job> Jobs,
-                                      CheckSet Checks, const Overlay &Replaced, const link::Surroundings &Around, Progress Report) {
- std::vector<Result> Results(Jobs.size());
+                                      CheckSet Checks, const Overlay &Replaced,
+                                      const link::Surroundings &Around,
+                                      Progress Report) {
+  std::vector<Result> Results(Jobs.size());
   std::vector<Task> Tasks;
   for (const auto &[Job, Out] : zip(Jobs, Results)) {
     if (Error Failed = taskFor(Job, Checks).moveInto(Tasks.emplace_back()))

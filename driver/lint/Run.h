@@ -18,7 +18,8 @@ using Progress = llvm::function_ref<void(const project::Job &, size_t Ended)>;
 /// called again after files changed.
 llvm::Expected<std::vector<Result>> runJobs(llvm::ArrayRef<project::Job> Jobs,
                                             CheckSet Checks,
-                                            const Overlay &Replaced, const link::Surroundings &Around,
+                                            const Overlay &Replaced,
+                                            const link::Surroundings &Around,
                                             Progress Report);
 
 } // namespace cudatidy::lint

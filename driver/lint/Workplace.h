@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "driver/cache/Inputs.h"
+#include "analysis/cache/Inputs.h"
 #include "driver/cache/Store.h"
 #include "driver/lint/SourceCache.h"
 

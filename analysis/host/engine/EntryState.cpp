@@ -1,4 +1,5 @@
 #include "analysis/host/engine/EntryState.h"
+#include "analysis/Budgets.h"
 #include "analysis/host/engine/MemberFacts.h"
 #include "analysis/host/engine/Objects.h"
 #include "llvm/ADT/SetVector.h"
@@ -113,7 +114,8 @@ void Filler::run() {
   for (const auto [Parameter, Given] : llvm::zip_equal(
            Entry.Parameters, llvm::drop_begin(P.Stack, Entry.hasObject())))
     fillObject(Given,
-               Parameter->Of->Element ? *Parameter->Of->Element : *Parameter->Of,
+               Parameter->Of->Element ? *Parameter->Of->Element
+                                      : *Parameter->Of,
                Pointers);
   for (const ir::Variable *Each : Globals)
     if (!Each->IsOnDevice && !Each->IsManaged && !Each->IsStaticLocal &&

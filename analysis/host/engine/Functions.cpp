@@ -1,6 +1,6 @@
 #include "analysis/host/engine/Functions.h"
-#include "analysis/host/engine/EntryState.h"
 #include "analysis/Budgets.h"
+#include "analysis/host/engine/EntryState.h"
 #include "analysis/host/engine/Objects.h"
 #include "analysis/host/engine/Statements.h"
 #include "analysis/host/engine/UnseenCalls.h"
@@ -154,7 +154,8 @@ bool tryToFollow(Run &R, const Call &Made, Paths &All) {
     R.Scopes.land(Since, [](const Jump &) { return true; });
     All = std::move(Saved);
     // It may only have met an entry that was short of steps.
-    if (!IsRelevant || R.Steps - Before > (IsLinked ? LinkedCallSteps : EntrySteps) / 2)
+    if (!IsRelevant ||
+        R.Steps - Before > (IsLinked ? LinkedCallSteps : EntrySteps) / 2)
       R.Unit.Costs[&Callee] = RanOut;
     R.note(Missed, *reasonToSkip(R, Callee, RanOut), Made.Node);
     return false;

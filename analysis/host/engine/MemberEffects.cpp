@@ -140,8 +140,7 @@ std::optional<MemberSize> MemberObserver::sizeAt(const Path &P,
 
 void MemberObserver::noteChangeOf(const Path &P, Value Place) {
   for (const ir::Field *Each : Place->field()->Parent->layout().Fields)
-    if (Each->Of->isPointer() &&
-        !P.Memory.find(R->T.member((*Place)[0], Each)))
+    if (Each->Of->isPointer() && !P.Memory.find(R->T.member((*Place)[0], Each)))
       Out[Each].ChangedWithout.insert(Place->field());
 }
 

@@ -6,8 +6,7 @@ namespace cudatidy::host {
 
 using Role = ir::Function::Role;
 
-MemberFacts::MemberFacts(Session &Main)
-    : Main(Main), Aside(Main, Unreported) {
+MemberFacts::MemberFacts(Session &Main) : Main(Main), Aside(Main, Unreported) {
   addMemberObserver(Aside.Events, Observed);
 }
 
@@ -140,6 +139,17 @@ const Supply *MemberFacts::supplyOf(const ir::Entity &Holder) {
   if (IsNew)
     Entry->second = infer(Holder);
   return Entry->second ? &*Entry->second : nullptr;
+}
+
+bool MemberFacts::touchesResource(const ir::Function &Method) {
+  return Method.Does == Role::Method &&
+         llvm::any_of(Method.Class->layout().Fields, [&](const ir::Field *Each) {
+           const Supply *Known =
+               Each->Of->isPointer() && mentionsIn(Method).Named.contains(Each)
+                   ? supplyOf(*Each) : nullptr;
+           return Known && (models::isDeviceOnly(Known->Described.Family) ||
+                            mentionsIn(Method).Written.contains(Each));
+         });
 }
 
 // An assignment may be given any object. Another method may be meant for an

@@ -14,6 +14,9 @@ public:
 
   /// What \p Holder has whenever it is not null. Null if that is not known.
   const Supply *supplyOf(const ir::Entity &Holder);
+  /// Whether \p Method may misuse a resource of its object with no call at all,
+  /// as a getter or an assignment can.
+  bool touchesResource(const ir::Function &Method);
   /// Whether \p Method is the only code that could release what \p Member has
   /// when it is called, before it puts something else there, and does not.
   bool mustKeep(const ir::Definition &Method, const ir::Field &Member);

@@ -19,7 +19,8 @@ using ir::Op;
 class MemberFacts;
 
 struct Session {
-  Session(const ir::Unit &Code, KernelOracle EffectsOf, FunctionTraits &Traits, Coverage &Judged, Dump *Printer)
+  Session(const ir::Unit &Code, KernelOracle EffectsOf, FunctionTraits &Traits,
+          Coverage &Judged, Dump *Printer)
       : Code(Code), EffectsOf(EffectsOf), Judged(Judged), Printer(Printer),
         Traits(Traits) {}
   /// One for entries that are run only to answer a question of \p Main.

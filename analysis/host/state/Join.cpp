@@ -226,7 +226,8 @@ static bool
 shareOptional(Run &R, Path &With, Path &Without,
               llvm::DenseMap<std::pair<Value, Value>, Value> &Made) {
   const Value Old = optionalResource(With, Without);
-  const Value Gate = Old ? With.Known.conditionAgainst(Without.Known, R.T) : nullptr;
+  const Value Gate =
+      Old ? With.Known.conditionAgainst(Without.Known, R.T) : nullptr;
   if (!Gate)
     return false;
   const Value Exists = With.Known.truth(Old) == true

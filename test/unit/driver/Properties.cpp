@@ -1,6 +1,6 @@
 // Holds the driver's parsers to their properties on seeded random input.
 
-#include "driver/cache/Bytes.h"
+#include "analysis/cache/Bytes.h"
 #include "driver/lint/ResultFields.h"
 #include "driver/nvcc/Spelling.h"
 #include "driver/nvcc/Translate.h"

@@ -1,4 +1,4 @@
-#include "driver/link/Questions.h"
+#include "driver/link/ProjectLibrary.h"
 #include "analysis/Budgets.h"
 #include "llvm/ADT/StableHashing.h"
 
@@ -52,38 +52,23 @@ ProjectLibrary::Files ProjectLibrary::answer(Question &Open) {
     return takeNearest(std::move(All), Open);
   }
   const SourceIndex &Index = Sources.indexAround(Unit.File);
-  Files All = Open.OnlyWriters ? Index.writersOf(Open.About, Unit.File) : Index.usersOf(Open.About, Unit.File);
+  Files All = Open.OnlyWriters ? Index.writersOf(Open.About, Unit.File)
+                               : Index.usersOf(Open.About, Unit.File);
   if (Open.Asks == Question::Users)
     return takeNearest(std::move(All), Open);
   Open.Answer = std::min(All.size(), budget::CandidateUnits + 1);
   return {};
 }
 
-std::vector<const Image *> ProjectLibrary::ask(Question Open) {
+std::vector<const Image *> ProjectLibrary::ask(Question &Open) {
   std::vector<const Image *> Found;
-  for (const std::string &File : answer(Open))
-    if (const Image *Stored = Images.imageOf(Sources.jobFor(File, Unit)))
+  for (const std::string &File : answer(Open)) {
+    const project::Job &Other = Sources.jobFor(File, Unit);
+    Open.Summaries.push_back(Images.entryOf(Other));
+    if (const Image *Stored = Images.imageOf(Other))
       Found.push_back(Stored);
-  Asked.push_back(std::move(Open));
+  }
   return Found;
-}
-
-const Image *ProjectLibrary::definerOf(const Symbol &Wanted, StringRef From) {
-  const auto Found = ask({Question::Definer, Wanted, From.str()});
-  return Found.empty() ? nullptr : Found.front();
-}
-
-size_t ProjectLibrary::countUsersOf(const Symbol &Used, bool OnlyWriters) {
-  ask({Question::UserCount, Used, "", OnlyWriters});
-  return Asked.back().Answer;
-}
-
-std::vector<const Image *> ProjectLibrary::usersOf(const Symbol &Used, bool OnlyWriters) {
-  return ask({Question::Users, Used, "", OnlyWriters});
-}
-
-std::vector<const Image *> ProjectLibrary::uncheckedCallers() {
-  return ask({Question::UncheckedCallers});
 }
 
 bool ProjectLibrary::holds(ArrayRef<Question> Earlier) {

@@ -1,6 +1,6 @@
 // Records questions to the file system, and asks them again.
 
-#include "driver/cache/Inputs.h"
+#include "analysis/cache/Inputs.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/xxhash.h"
 
