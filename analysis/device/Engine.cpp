@@ -44,13 +44,17 @@ static bool isWorthRunning(const ir::Definition &Each, KernelFeatures &Code) {
   return Uses.cooperates() || Uses.Allocation;
 }
 
-/// Whether this unit makes the launch or one of its buffers. If not, the
-/// kernel's own unit sees as much.
+/// Whether this unit makes the launch, or may have chosen the size of a buffer
+/// for it. If not, the kernel's own unit sees as much.
 static bool hasPartInUnit(const Launch &Made) {
+  constexpr ptrdiff_t LauncherAndWrapper = 2;
   return Made.Site->From ||
-         llvm::any_of(Made.Buffers, [](const LaunchBuffer &Each) {
-           return Each.Origin->From != 0;
-         });
+         (llvm::count_if(Made.Calls,
+                         [](const ir::Node *Each) { return !Each->From; }) <
+              LauncherAndWrapper &&
+          llvm::any_of(Made.Buffers, [](const LaunchBuffer &Each) {
+            return Each.Bytes.has_value();
+          }));
 }
 
 std::vector<Fault> Engine::findFaults(ArrayRef<Launch> Launches,

@@ -49,7 +49,8 @@ HostFacts analyse(const ir::Unit &Code, KernelOracle EffectsOf,
   llvm::DenseMap<SourceLocation, size_t> StepsByTemplate;
   for (const bool Roots : {true, false})
     for (const ir::Definition &Each : Code.Functions)
-      if (Each.IsRoot == Roots && (Traits.isRelevant(*Each.Defined) || Members.touchesResource(*Each.Defined)))
+      if (Each.IsRoot == Roots && (Traits.isRelevant(*Each.Defined) ||
+                                   Members.touchesResource(*Each.Defined)))
         IsComplete &=
             analyseEntry(Unit, Each, StepsByTemplate[Each.Defined->Loc]);
   if (Code.Others)

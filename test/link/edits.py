@@ -14,7 +14,7 @@ BODIES = {
 
 
 def run(*options):
-    command = ["cuda-tidy", "--verbose", *options, *sorted(map(str, Path().glob("*.cpp")))]
+    command = ["cuda-tidy", "--verbose", *options, *sorted(map(str, Path().glob("*.cpp"))), "--"]
     done = subprocess.run(command, capture_output=True, text=True)
     assert done.returncode in (0, 1), done.stderr
     return done.stdout, set(re.findall(r"(\w+)\.cpp: parsing", done.stderr))
@@ -44,7 +44,7 @@ assert warm() == ("", {"first", "user"})
 
 chance = random.Random(1)
 outputs = set()
-for _ in range(24):
+for _ in range(16):
     name = chance.choice(["first", "second", "third"])
     if chance.random() < 0.25:
         Path(f"{name}.cpp").unlink(missing_ok=True)

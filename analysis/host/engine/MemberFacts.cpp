@@ -143,13 +143,16 @@ const Supply *MemberFacts::supplyOf(const ir::Entity &Holder) {
 
 bool MemberFacts::touchesResource(const ir::Function &Method) {
   return Method.Does == Role::Method &&
-         llvm::any_of(Method.Class->layout().Fields, [&](const ir::Field *Each) {
-           const Supply *Known =
-               Each->Of->isPointer() && mentionsIn(Method).Named.contains(Each)
-                   ? supplyOf(*Each) : nullptr;
-           return Known && (models::isDeviceOnly(Known->Described.Family) ||
-                            mentionsIn(Method).Written.contains(Each));
-         });
+         llvm::any_of(
+             Method.Class->layout().Fields, [&](const ir::Field *Each) {
+               const Supply *Known =
+                   Each->Of->isPointer() &&
+                           mentionsIn(Method).Named.contains(Each)
+                       ? supplyOf(*Each)
+                       : nullptr;
+               return Known && (models::isDeviceOnly(Known->Described.Family) ||
+                                mentionsIn(Method).Written.contains(Each));
+             });
 }
 
 // An assignment may be given any object. Another method may be meant for an
