@@ -7,6 +7,10 @@
 namespace cudatidy {
 namespace {
 
+bool isLost(const host::LaunchDebt &Debt) {
+  return !Debt.Checked && Debt.ReachesEnd && !Debt.Waived;
+}
+
 class LastErrorWithoutSyncCheck : public CudaCheck {
 public:
   using CudaCheck::CudaCheck;
@@ -15,17 +19,24 @@ private:
   void examine(Analysis &Unit) override {
     Checkers Known(Unit, preprocessor(), CheckMacros);
     const SourceManager &Sources = Unit.program().context().getSourceManager();
-    for (const host::LaunchDebt &Debt : Unit.hostFacts().Debts) {
-      const bool IsLost = !Debt.Checked && Debt.ReachesEnd && !Debt.Waived;
-      if (!Debt.EarlyRead || (!IsLost && !Strict))
-        continue;
-      // A checking function that many launches share is not to blame.
+    const auto Debts = llvm::make_filter_range(
+        Unit.hostFacts().Debts, [&](const host::LaunchDebt &Debt) {
+          return Debt.EarlyRead && (isLost(Debt) || Strict);
+        });
+    // The calls that lead to each read, by where that is spelt.
+    llvm::DenseMap<SourceLocation, llvm::DenseSet<SourceLocation>> Uses;
+    for (const host::LaunchDebt &Debt : Debts)
+      Uses[Sources.getSpellingLoc(Debt.EarlyRead->place())].insert(
+          Debt.EarlyRead->seenWith(Debt.Launch)->place());
+    for (const host::LaunchDebt &Debt : Debts) {
+      const bool IsLost = isLost(Debt);
       const Site *Shown = Debt.EarlyRead->seenWith(Debt.Launch);
-      // In a library, one such function or macro is the cause of them all.
+      // A macro or a function that many launches share is one cause. In a
+      // library the warning stands there, so all files give the same one.
       const SourceLocation Read =
           Sources.getSpellingLoc(Debt.EarlyRead->place());
-      const bool IsShared = !Strict && Unit.program().isUserCode(Read) &&
-                            Read != Unit.program().writtenAt(Shown->place());
+      const bool IsShared =
+          !Strict && Unit.program().isUserCode(Read) && Uses[Read].size() > 1;
       const bool IsInLibrary = !Debt.Launch->seenFrom(0)->Function->IsMain;
       Finding Result(
           IsShared && IsInLibrary ? Read : Shown->place(),

@@ -44,13 +44,14 @@ assert warm() == ("", {"first", "user"})
 
 chance = random.Random(1)
 outputs = set()
+files = {"first": list(BODIES)[:2], "second": list(BODIES)[2:], "third": list(BODIES)[1:2]}
 for _ in range(16):
-    name = chance.choice(["first", "second", "third"])
-    if chance.random() < 0.25:
-        Path(f"{name}.cpp").unlink(missing_ok=True)
+    name = chance.choice(["first", "first", "second", "second", "third"])
+    if Path(f"{name}.cpp").exists() and (name == "third" or chance.random() < 0.2):
+        Path(f"{name}.cpp").unlink()
     else:
-        heads = chance.sample(sorted(BODIES), chance.choice([1, 1, 2]))
-        write(name, "\n" * chance.randrange(3) + "".join(f"{h} {{ {chance.choice(BODIES[h])} }}\n" for h in heads))
+        functions = [f"{head} {{ {chance.choice(BODIES[head])} }}\n" for head in files[name]]
+        write(name, "\n" * chance.randrange(3) + "".join(functions))
     found = warm()[0]
     assert found == run("--no-cache")[0], found
     outputs.add(found)
