@@ -94,8 +94,9 @@ static std::pair<std::string, StringRef> wordLoss(const host::Leak &Found) {
   switch (Found.How) {
   case Loss::Dropped:
     return {formatv("is never {0}", Released),
-            Found.Member ? "this releases another member of the same object"
-                         : "nothing keeps it after this"};
+            Found.Member || (Found.Variable && !Found.Variable->isInFrame())
+                ? "this releases another that was acquired with it"
+                : "nothing keeps it after this"};
   case Loss::Overwritten:
     return {formatv("is overwritten before it is {0}", Released),
             Found.Loop ? "a later round of the loop overwrites it here"

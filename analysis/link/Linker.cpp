@@ -44,8 +44,16 @@ static const Export *exportOf(const Image &Stored, const Symbol &Wanted) {
   return Found == Stored.Exports.end() ? nullptr : &*Found;
 }
 
+/// One function that calls everything would have the whole project parsed, so
+/// only a few units are opened at the last depth.
 bool Linker::mayOpenFor(const Symbol &Wanted, unsigned Depth) const {
-  return (Depth <= budget::LinkDepth && Opened.size() < budget::LinkedUnits) ||
+  const size_t Deepest = llvm::count_if(Opened.values(), [](const auto &Each) {
+    return Each->Depth == budget::LinkDepth;
+  });
+  return (Opened.size() < budget::LinkedUnits &&
+          (Depth < budget::LinkDepth ||
+           (Depth == budget::LinkDepth &&
+            Deepest < budget::CandidateUnits / 2))) ||
          llvm::any_of(Opened.keys(), [&](const Image *Each) {
            return exportOf(*Each, Wanted);
          });

@@ -106,16 +106,17 @@ bool SourceIndex::mayShareProgram(const Source &A, const Source &B) const {
 
 bool SourceIndex::mayUse(const Source &User, const Symbol &Used,
                          const Source &Unit) const {
-  // Many classes have a member of one name. A user of this one names its class,
-  // or includes the header that goes with the unit.
-  if (!User.Text.mentions(StringRef(Used.Name).ltrim('~')) ||
-      !(Used.Class.empty() || User.Text.mentions(Used.Class) ||
-        User.Text.mentions(sys::path::stem(Unit.File))))
+  if (!User.Text.mentions(StringRef(Used.Name).ltrim('~')))
     return false;
-  const Tie How = tieBetween(User, Unit);
   const SmallVector<const Source *> Rivals = definers(Used);
   if (!is_contained(Rivals, &Unit))
     return mayShareProgram(User, Unit);
+  // Many classes have a method of one name. A caller of this one names its
+  // class, or includes the header that goes with the unit.
+  if (!Used.Class.empty() && !User.Text.mentions(Used.Class) &&
+      !User.Text.mentions(sys::path::stem(Unit.File)))
+    return false;
+  const Tie How = tieBetween(User, Unit);
   return How != Apart && none_of(Rivals, [&](const Source *Rival) {
            return Rival == &User || tieBetween(User, *Rival) < How;
          });

@@ -126,3 +126,22 @@ void download(float *host) {
   MUST(cudaMemcpy(host, table, 4, cudaMemcpyHostToDevice));
   // CHECK: :[[@LINE-1]]:{{.*}} warning: device memory 'table' is on the device, which the kind
 }
+
+// A call that is not followed has not overwritten the members of what it is given.
+struct Job {
+  void *name;
+};
+int look_at(void *name);
+int configure(Job *job);
+int make_job(Job **out) {
+  Job *job = (Job *)malloc(sizeof(Job));
+  job->name = malloc(4);
+  look_at(job->name);
+  if (out && configure(job) == 0) {
+    *out = job;
+    return 0;
+  }
+  free(job->name);
+  free(job);
+  return 1;
+}

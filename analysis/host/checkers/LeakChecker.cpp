@@ -61,12 +61,12 @@ private:
   std::vector<std::pair<Leak, const ir::Entity *>> Doubtful;
   /// For each holder, a call that releases what an earlier call has put there.
   llvm::DenseMap<const ir::Entity *, const Site *> Releases;
-  /// The members that an entry leaves filled, each with those beside it.
+  /// The holders that an entry leaves filled, each with those beside it.
   struct FilledMember {
     Leak Found;
-    SmallVector<const ir::Field *, 4> Siblings;
+    SmallVector<const ir::Entity *, 4> Siblings;
   };
-  llvm::MapVector<const ir::Field *, FilledMember> Filled;
+  llvm::MapVector<const ir::Entity *, FilledMember> Filled;
 };
 
 } // namespace
@@ -215,21 +215,25 @@ void LeakChecker::noteFilledMembers(const Path &P) {
         !State->Id->object()->FoundIn && P.mayExist(State->Id))
       PlacesOf[State->Id].push_back(Each.Place);
   for (const auto &[Id, Places] : PlacesOf) {
-    const ir::Field *Member = Places.front()->field();
+    const Value Place = Places.front();
+    const ir::Entity *Holder = holderAt(Place);
     const Object &Held = *Id->object();
-    if (Places.size() > 1 || !Member || Member->IsInUnion || !Held.Stored ||
-        Member->Parent->layout().NeedsDestruction || Filled.contains(Member) ||
-        !isWholeThroughout(Held.Made))
+    if (Places.size() > 1 || !Holder || !Held.Stored ||
+        (Place->field() && Place->field()->IsInUnion) ||
+        Filled.contains(Holder) || !isWholeThroughout(Held.Made))
       continue;
     FilledMember New{{R->subjectOf(Id), Held.Made->seenWith(Held.Stored),
-                      nullptr, Loss::Dropped, nullptr, Member}};
+                      nullptr, Loss::Dropped, dyn_cast<ir::Variable>(Holder),
+                      Place->field()}};
+    auto OwnerOf = [](Value Each) {
+      return Each->field() ? (*Each)[0] : nullptr;
+    };
     for (const auto &Others : llvm::make_second_range(PlacesOf))
-      if (const Value Other = Others.front(); Other != Places.front() &&
-                                              Other->field() &&
-                                              (*Other)[0] == (*Places[0])[0])
-        New.Siblings.push_back(Other->field());
+      if (const Value Other = Others.front();
+          Other != Place && holderAt(Other) && OwnerOf(Other) == OwnerOf(Place))
+        New.Siblings.push_back(holderAt(Other));
     if (!New.Siblings.empty())
-      Filled[Member] = std::move(New);
+      Filled[Holder] = std::move(New);
   }
 }
 
@@ -307,17 +311,17 @@ bool LeakChecker::mayBeReleased(Session &Unit, const ir::Entity &Holder) const {
          Unit.Members->mayLeaveElsewhere(Holder);
 }
 
-// A struct with no destructor is meant to be cleaned up by the function that
-// releases some of what was acquired together:
+// What was acquired together, in one object or in globals, is meant to be
+// cleaned up by the function that releases some of it:
 //
 //   void open(Mesh &m) { cudaMalloc(&m.points, n); cudaMalloc(&m.faces, n); }
 //   void close(Mesh &m) { cudaFree(m.points); }
 void LeakChecker::findForgottenMembers(Session &Unit) const {
   for (auto [Member, Each] : Filled) {
-    if (mayBeReleased(Unit, *Member))
+    if (mayBeReleased(Unit, *Member) || Unit.Members->isGivenOut(*Member))
       continue;
     Leak &Found = Each.Found;
-    for (const ir::Field *Sibling : Each.Siblings) {
+    for (const ir::Entity *Sibling : Each.Siblings) {
       const Site *Released = Releases.lookup(Sibling);
       Released = Released ? Released : Unit.Members->releaseElsewhere(*Sibling);
       // The function that fills it may release a former one to make room.

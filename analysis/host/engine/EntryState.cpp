@@ -79,10 +79,9 @@ void Filler::fill(Value Place, const ir::Entity &Holder, unsigned Pointers) {
     return fillObject(Place, Of, Pointers);
   if (!Of.isPointer() || Of.Element->Is == ir::Type::Code)
     return;
-  if (Of.Element->layout().IsUserCode && !Of.Element->layout().Fields.empty() &&
-      llvm::any_of(Of.Element->layout().Fields, [&](const ir::Field *Each) {
-        return Each->Of->isPointer() && Named.contains(Each);
-      })) {
+  // What a pointer to one of the user's classes leads to is worth more than how
+  // it was allocated.
+  if (!Of.Element->layout().Fields.empty() && Of.Element->layout().IsUserCode) {
     if (Pointers)
       fillObject(R.Mem.read(P, Place), *Of.Element, Pointers - 1);
   } else if (const Supply *Known = Facts.supplyOf(Holder)) {

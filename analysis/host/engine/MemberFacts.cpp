@@ -147,6 +147,7 @@ bool MemberFacts::touchesResource(const ir::Function &Method) {
              Method.Class->layout().Fields, [&](const ir::Field *Each) {
                const Supply *Known =
                    Each->Of->isPointer() &&
+                           !Each->Of->Element->layout().IsUserCode &&
                            mentionsIn(Method).Named.contains(Each)
                        ? supplyOf(*Each)
                        : nullptr;
@@ -198,6 +199,16 @@ bool MemberFacts::mayLeaveElsewhere(const ir::Entity &Holder) {
            const auto Effect = effectOf(*Each, Holder);
            return !Effect || Effect->Released || Effect->Escapes;
          });
+}
+
+bool MemberFacts::isGivenOut(const ir::Entity &Holder) {
+  auto GivesAddress = [](const ir::Function *Each) {
+    return Each->Of->Element &&
+           Each->Assigns == ir::Function::Assignment::None &&
+           !Each->Of->Element->layout().IsUserCode;
+  };
+  return llvm::any_of(usersHere(Holder, false).Functions, GivesAddress) ||
+         llvm::any_of(usersElsewhere(Holder, false).Functions, GivesAddress);
 }
 
 const Site *MemberFacts::releaseElsewhere(const ir::Entity &Holder) {

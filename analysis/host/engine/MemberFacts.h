@@ -22,6 +22,8 @@ public:
   bool mustKeep(const ir::Definition &Method, const ir::Field &Member);
   /// Whether code of another unit may release what \p Holder has, or keep it.
   bool mayLeaveElsewhere(const ir::Entity &Holder);
+  /// Whether a function that names it returns an address, as a getter does.
+  bool isGivenOut(const ir::Entity &Holder);
   /// A call by which a function of another unit releases it, or null.
   const Site *releaseElsewhere(const ir::Entity &Holder);
 

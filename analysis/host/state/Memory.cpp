@@ -304,6 +304,9 @@ void Memory::invalidate(Path &P, Value V, Ownership How) {
   escape(P, V, How);
   forEachReachable(P, V, [&](Value Address) {
     const Object *Pointee = Address->object();
+    // The pointer to it is forgotten below, but the program still has it.
+    if (Pointee && Pointee->isOnHeap() && Address->Root != V->Root)
+      P.record(Address->Root).Owner = Ownership::HandedOn;
     if (Pointee && Pointee->Family == models::Family::Handle) {
       Resource &State = P.record(Address->Root);
       State.Mode = State.Stream = nullptr;
