@@ -107,7 +107,8 @@ static size_t wordWrittenBy(Tokens Code, size_t At) {
                           Code[At - 1].Kind))
     return 0;
   size_t Last = 0;
-  for (int Depth = 0; ++At < Code.size() && Code[At].Kind != tok::semi;) {
+  int Depth = 0;
+  for (++At; At < Code.size() && Code[At].Kind != tok::semi; ++At) {
     const tok::TokenKind Kind = Code[At].Kind;
     if (Kind == tok::l_square || Kind == tok::r_square)
       Depth += Kind == tok::l_square ? 1 : -1;

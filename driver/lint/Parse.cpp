@@ -54,7 +54,12 @@ public:
     AST.setTraversalScope(Users);
 
     const std::shared_ptr<Analysis> Shared = Checks.analysisOf(AST);
-    if (Shared && Asked.Place.MakesImage)
+    // A file with `main` is seldom asked for its bodies.
+    auto IsMain = [](const ir::Definition &Each) {
+      return Each.Defined->IsMain;
+    };
+    if (Shared && Asked.Place.MakesImage &&
+        !(Asked.Place.Checks && llvm::any_of(Shared->unit().Functions, IsMain)))
       Out.Bodies = Shared->image();
     if (!Asked.Place.Checks)
       return;
