@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analysis/Launch.h"
+#include "analysis/host/MisuseFacts.h"
 #include "analysis/ir/Site.h"
 #include "analysis/models/Function.h"
 #include "llvm/ADT/DenseSet.h"
@@ -144,6 +145,8 @@ struct Hazard {
     HostWrite,
     HostRelease,
     OtherStream,
+    /// A library that knows nothing of streams is given it.
+    Unordered,
     ElapsedTime,
     LostOutput,
   };
@@ -195,6 +198,11 @@ struct HostFacts {
   std::vector<SpaceError> SpaceErrors;
   std::vector<SizeError> SizeErrors;
   std::vector<Hazard> Hazards;
+  std::vector<WrongStream> WrongStreams;
+  std::vector<WrongDevice> WrongDevices;
+  std::vector<BadCapture> BadCaptures;
+  std::vector<ForbiddenCall> ForbiddenCalls;
+  std::vector<BadLayout> BadLayouts;
   std::vector<BadLaunch> BadLaunches;
   std::vector<UnfilledRead> UnfilledReads;
   /// Without repeats, in a stable order.

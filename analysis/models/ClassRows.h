@@ -11,7 +11,7 @@ namespace cudatidy::models {
 /// rows that fit a function, the first counts.
 struct ClassRow {
   /// The classes or namespaces that declare it, without inline namespaces. A
-  /// template may be given its first argument: `std::optional<Tensor>`.
+  /// template may be given one of its arguments: `std::optional<Tensor>`.
   StringRef Scopes;
   /// Its name, `constructor`, `destructor` or `conversion`. A `*` at the start
   /// stands for any text.

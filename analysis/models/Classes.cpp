@@ -47,9 +47,11 @@ static QualType classArgumentOf(const FunctionDecl *Declaration) {
 /// The names by which a row may know the scope of \p Declaration.
 static SmallVector<std::string, 2> scopesOf(const FunctionDecl *Declaration) {
   SmallVector<std::string, 2> Names{nameOfScope(Declaration->getDeclContext())};
-  if (const QualType Argument = classArgumentOf(Declaration);
-      !Argument.isNull())
-    Names.insert(Names.begin(), (Names[0] + "<" + wordFor(Argument) + ">").str());
+  if (const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(
+          Declaration->getDeclContext()))
+    for (const TemplateArgument &Each : Instance->getTemplateArgs().asArray())
+      if (Each.getKind() == TemplateArgument::Type)
+        Names.push_back((Names[0] + "<" + wordFor(Each.getAsType()) + ">").str());
   return Names;
 }
 

@@ -109,6 +109,26 @@ static constexpr Row Rows[] = {
      "cuMemsetD2D32Async",
      E::Fill, "device-out"},
 
+    {"cudaMemcpyBatchAsync cuMemcpyBatchAsync", E::CopyBatch,
+     "_ data _ count attributes breaks-capture"},
+
+    // MPI takes a buffer on either side, and knows nothing of streams.
+    {"MPI_Send MPI_Isend MPI_Ssend MPI_Issend MPI_Bsend MPI_Rsend", E::None, "any-in"},
+    {"MPI_Recv MPI_Irecv", E::None, "any-out"},
+    {"MPI_Sendrecv", E::None, "any-in _ _ _ _ any-out"},
+    {"MPI_Reduce MPI_Allreduce MPI_Iallreduce MPI_Scan MPI_Exscan", E::None, "any-in any-out"},
+    {"MPI_Gather MPI_Allgather MPI_Gatherv MPI_Allgatherv MPI_Scatter MPI_Alltoall", E::None,
+     "any-in _ _ any-out"},
+
+    // Devices.
+    {"cudaSetDevice", E::SetDevice, "device"},
+    {"cuCtxSetCurrent cuCtxPushCurrent cuCtxPopCurrent", E::SetDevice},
+    {"cudaGetDevice", E::GetDevice, "data"},
+    {"cudaDeviceEnablePeerAccess cuCtxEnablePeerAccess cudaMemPoolSetAccess", E::EnablePeer},
+    {"cudaGetDeviceProperties cudaDeviceGetDefaultMemPool cudaDeviceGetMemPool", E::None, "_ device"},
+    {"cudaDeviceGetAttribute cuDeviceGetAttribute", E::None, "_ _ device"},
+    {"cuMemCreate", E::None, "_ _ location"},
+
     // Launches.
     {"cudaGraphAddMemFreeNode cuGraphAddMemFreeNode", E::None, "_ _ _ _ data"},
     {"cudaLaunchKernel cudaLaunchCooperativeKernel", E::Launch,
@@ -124,7 +144,7 @@ static constexpr Row Rows[] = {
     {"cudaUserObjectCreate cuUserObjectCreate", E::None, "_ kept"},
     {"cudaLaunchHostFunc cuLaunchHostFunc cudaStreamAddCallback "
      "cuStreamAddCallback",
-     E::Callback, "_ _ data"},
+     E::Callback, "_ callback data"},
 
     // Order and errors.
     {"cudaDeviceSynchronize cudaThreadSynchronize cuCtxSynchronize",
@@ -153,6 +173,12 @@ static constexpr Row Rows[] = {
      E::BeginCapture, "_ handle"},
     {"cudaStreamEndCapture cuStreamEndCapture", E::EndCapture, "_ new",
      F::Handle},
+    {"cudaStreamIsCapturing cudaStreamGetCaptureInfo cuStreamIsCapturing "
+     "cuStreamGetCaptureInfo cudaThreadExchangeStreamCaptureMode "
+     "cuThreadExchangeStreamCaptureMode",
+     E::AskCapture},
+    {"ncclGroupStart", E::BeginGroup},
+    {"ncclGroupEnd", E::EndGroup},
     {"cublasSetPointerMode", E::SetPointerMode, "handle value"},
     {"cublasSetStream cudnnSetStream cufftSetStream curandSetStream "
      "cusolverDnSetStream cusolverSpSetStream cusparseSetStream",

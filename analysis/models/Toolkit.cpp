@@ -41,16 +41,22 @@ std::vector<std::string> toolkitFolders(ASTContext &Context) {
   return Folders;
 }
 
-/// The declaration of \p Name in the namespace \p Namespace, or null.
-static const NamedDecl *findIn(ASTContext &Context, StringRef Namespace,
-                               StringRef Name) {
-  const auto *Scope = Context.getTranslationUnitDecl()
-                          ->lookup(&Context.Idents.get(Namespace))
-                          .find_first<NamespaceDecl>();
+/// The definition of the class \p Name in the nested \p Namespaces, or null.
+static const NamedDecl *findIn(ASTContext &Context,
+                               ArrayRef<StringRef> Namespaces, StringRef Name) {
+  const DeclContext *Scope = Context.getTranslationUnitDecl();
+  for (const StringRef Each : Namespaces)
+    if (Scope)
+      Scope =
+          Scope->lookup(&Context.Idents.get(Each)).find_first<NamespaceDecl>();
   const auto *Class =
       Scope ? Scope->lookup(&Context.Idents.get(Name)).find_first<TagDecl>()
             : nullptr;
   return Class ? Class->getDefinition() : nullptr;
+}
+
+bool isDefined(const TorchClass &Class, ASTContext &Context) {
+  return findIn(Context, {"c10", "cuda"}, Class.Name);
 }
 
 std::vector<std::string> frameworkFolders(ASTContext &Context) {

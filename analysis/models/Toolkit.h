@@ -12,6 +12,21 @@ std::vector<std::string> toolkitFolders(clang::ASTContext &Context);
 /// The same for PyTorch, pybind11 and RMM, which models describe.
 std::vector<std::string> frameworkFolders(clang::ASTContext &Context);
 
+/// A class of PyTorch's that a fix uses.
+struct TorchClass {
+  llvm::StringLiteral Name, Header;
+  /// The code that the fix writes.
+  llvm::StringLiteral Use;
+};
+constexpr TorchClass TorchStream{"CUDAStream", "c10/cuda/CUDAStream.h",
+                                 "c10::cuda::getCurrentCUDAStream()"};
+constexpr TorchClass TorchGuard{
+    "CUDAGuard", "c10/cuda/CUDAGuard.h",
+    "const c10::cuda::CUDAGuard device_guard({0}.device());"};
+constexpr llvm::StringLiteral TorchTensor = "at::Tensor";
+
+bool isDefined(const TorchClass &Class, clang::ASTContext &Context);
+
 /// The name, without its folder, of the file that holds \p Declaration.
 llvm::StringRef headerOf(const clang::Decl *Declaration);
 

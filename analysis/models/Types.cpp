@@ -1,4 +1,5 @@
 #include "analysis/models/Types.h"
+#include "analysis/models/Constants.h"
 #include "clang/AST/ASTContext.h"
 #include "llvm/ADT/StringSwitch.h"
 
@@ -71,7 +72,7 @@ StringRef wordsOf(Library Which) {
   return Words[static_cast<int>(Which)];
 }
 
-bool isStream(QualType Type) { return pointeeName(Type) == "CUstream_st"; }
+bool isStream(QualType Type) { return pointeeName(Type) == StreamClass; }
 
 bool isDim3(QualType Type) { return tagName(Type->getAsTagDecl()) == "dim3"; }
 
@@ -90,7 +91,7 @@ StringRef nounFor(QualType Handle) {
       .Case("CUstream_st", "stream")
       .Case("CUevent_st", "event")
       .Case("CUgraph_st", "graph")
-      .Case("CUgraphExec_st", "executable graph")
+      .Case("CUgraphExec_st", ExecutableGraph)
       .Default("handle");
 }
 

@@ -7,7 +7,7 @@
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
-#include "llvm/Support/Program.h"
+
 
 using namespace llvm;
 
@@ -48,15 +48,16 @@ static std::string baseOf(StringRef Prefix) {
 /// The installations that `python` on PATH may stand for.
 static Arguments prefixesOnPath() {
   Arguments Prefixes;
-  for (const StringRef Name : {"python", "python3"}) {
-    const ErrorOr<std::string> Program = sys::findProgramByName(Name);
-    if (!Program)
+  // pre-commit puts an environment of its own ahead of the user's.
+  for (const std::string &Folder : splitList(variable("PATH"), ':')) {
+    const std::string Program = Folder + "/python3";
+    if (!sys::fs::can_execute(Program))
       continue;
-    const std::string Prefix = parentOf(parentOf(*Program));
+    const std::string Prefix = parentOf(Folder);
     append_values(Prefixes, Prefix, baseOf(Prefix),
-                  parentOf(parentOf(realPath(*Program))));
+                  parentOf(parentOf(realPath(Program))));
     // pyenv's shim is a script that runs one of these.
-    if (sys::path::filename(parentOf(*Program)) == "shims")
+    if (sys::path::filename(Folder) == "shims")
       append_range(Prefixes, reverse(foldersIn(Prefix + "/versions")));
   }
   return Prefixes;

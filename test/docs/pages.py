@@ -1,10 +1,13 @@
+import os
 import re
 import sys
 from pathlib import Path
 
 from findings import lint
 
-root, scratch = map(Path, sys.argv[1:])
+root, scratch, torch = map(Path, sys.argv[1:])
+os.environ["CONDA_PREFIX"] = str(torch)
+skipped = set()
 checks = re.findall(r'^CHECK\("([\w-]+)"', (root / "checks/Checks.def").read_text(), re.MULTILINE)
 assert sorted(checks) == sorted(page.stem for page in (root / "docs/checks").iterdir())
 
@@ -15,10 +18,14 @@ for check in checks:
     assert f"(docs/checks/{check}.md)" in (root / "README.md").read_text(), f"the README does not list {check}"
     for version in ("Faulty", "Fixed"):
         example = re.search(rf"## {version}\n.*?```cuda\n(.*?)```", page, re.DOTALL)[1]
-        (scratch / f"{version}-{check}.cu").write_text(example)
+        if "<ATen/" in example and not (torch / "include").is_dir():
+            skipped.add(check)
+        else:
+            (scratch / f"{version}-{check}.cu").write_text(example)
 
 findings = lint(sorted(scratch.iterdir()))
-silent = [check for check in checks if (f"Faulty-{check}.cu", check) not in {(f.file, f.check) for f in findings}]
+found = {(f.file, f.check) for f in findings}
+silent = [check for check in checks if check not in skipped and (f"Faulty-{check}.cu", check) not in found]
 assert not silent, f"these faulty examples draw no warning: {silent}"
 false = [finding for finding in findings if finding.file.startswith("Fixed-")]
 assert not false, f"fixed examples draw warnings: {false}"

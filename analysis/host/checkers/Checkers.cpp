@@ -17,6 +17,11 @@ void addCheckers(Dispatcher &Events) {
   addMemorySpaceChecker(Events);
   addSizeChecker(Events);
   addStreamChecker(Events);
+  addDefaultStreamChecker(Events);
+  addDeviceChecker(Events);
+  addCaptureChecker(Events);
+  addForbiddenCallChecker(Events);
+  addLayoutChecker(Events);
   Events.add<LaunchRecorder>(Events.add<ContentsChecker>());
 }
 

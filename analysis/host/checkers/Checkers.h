@@ -9,6 +9,11 @@ namespace cudatidy::host {
 void addCheckers(Dispatcher &Events);
 
 // A checker that no other asks is known only by the function that adds it.
+void addCaptureChecker(Dispatcher &Events);
+void addDefaultStreamChecker(Dispatcher &Events);
+void addDeviceChecker(Dispatcher &Events);
+void addForbiddenCallChecker(Dispatcher &Events);
+void addLayoutChecker(Dispatcher &Events);
 void addLeakChecker(Dispatcher &Events);
 void addMemorySpaceChecker(Dispatcher &Events);
 void addReleaseChecker(Dispatcher &Events);

@@ -2,8 +2,10 @@
 
 #include "analysis/host/checkers/Checkers.h"
 #include "analysis/host/checkers/StreamOrder.h"
+#include "analysis/host/engine/Ghosts.h"
 #include "analysis/host/engine/MemorySpaces.h"
 #include "analysis/host/engine/Runtime.h"
+#include "analysis/models/Constants.h"
 
 namespace cudatidy::host {
 namespace {
@@ -53,6 +55,8 @@ private:
   }
   void enqueue(Path &P, Work Queued);
   void transfer(Path &P, const ApiCall &Call);
+  void copyBatch(Path &P, const ApiCall &Call);
+  void touch(Path &P, Value Address, bool Writes, const Node *At, Fault Is);
   void allocateOrFree(Path &P, const ApiCall &Call);
   void recordEvent(Path &P, const ApiCall &Call);
   bool isCertain(const Path &P, const Work &Earlier, const Site *Used);
@@ -114,6 +118,7 @@ void StreamChecker::enqueue(Path &P, Work Queued) {
   }
   if (!Matters)
     return;
+  Queued.Device = currentDevice(*R, P);
   InFlight.push_back(std::move(Queued));
   keepNewest(*R, InFlight, budget::host::QueuedWork,
              "so much work is queued that this piece is forgotten");
@@ -132,7 +137,9 @@ void StreamChecker::transfer(Path &P, const ApiCall &Call) {
     const Value Address = Call.at(Use.Argument);
     if (!Address)
       continue;
-    if (!Call.isQueued())
+    if (!Call.isQueued() && Use.In == models::Space::Any)
+      touch(P, Address, Use.Writes, Call.At->Node, Fault::Unordered);
+    else if (!Call.isQueued())
       onAccess(P, Address, Use.Writes, Call.At->Node);
     const bool IsIntoSymbol = Use.In == models::Space::Symbol &&
                               Call[Role::Offset] &&
@@ -149,11 +156,32 @@ void StreamChecker::transfer(Path &P, const ApiCall &Call) {
     enqueue(P, std::move(Queued));
 }
 
+/// Unlike other copies, a batch does not first stage ordinary host memory.
+void StreamChecker::copyBatch(Path &P, const ApiCall &Call) {
+  if (!Call[Role::Attributes])
+    return;
+  const ir::Type &Given =
+      *Call.Callee->Parameters[*Call.Api.argument(Role::Attributes)]->Of;
+  std::optional<int64_t> Order;
+  for (const ir::Field *Part :
+       (Given.isPointer() ? *Given.Element : Given).layout().Fields)
+    if (Part->Name == models::SourceOrderField)
+      Order = P.Known.number(
+          R->Mem.read(P, R->T.member(Call[Role::Attributes], Part)));
+  Work Queued = workOf(P, Call);
+  Queued.Borrows = true;
+  // The first source is the one that the first attributes are sure to be for.
+  if (Order && Order != models::ReadDuringCall)
+    Queued.Uses.push_back({R->Mem.read(P, Call[Role::Data]), nullptr, true, false});
+  enqueue(P, std::move(Queued));
+}
+
 /// Stream-ordered memory is there only between the two, in the stream's order.
 void StreamChecker::allocateOrFree(Path &P, const ApiCall &Call) {
   if (!Call[Role::Stream] || !models::isLinearDeviceMemory(Call.Api.Resource))
     return;
   Work Queued = workOf(P, Call);
+  Queued.IsAllocation = true;
   if (Call.Acquired)
     Queued.Uses.push_back({Call.Acquired, bytesOf(*R, Call), false, true});
   else if (const Resource *State = P.find(Call[Role::Old]))
@@ -188,6 +216,8 @@ void StreamChecker::beforeCall(Path &P, const ApiCall &Call) {
 
   if (Call.transfers()) {
     transfer(P, Call);
+  } else if (Does == Effect::CopyBatch) {
+    copyBatch(P, Call);
   } else if (Does == Effect::Acquire || Does == Effect::Release) {
     allocateOrFree(P, Call);
   } else if (Does == Effect::RecordEvent && Call[Role::Event]) {
@@ -248,7 +278,14 @@ void StreamChecker::onLaunch(Path &P, const LaunchCall &Call) {
 void StreamChecker::onWait(Path &P, const Wait &Waited) {
   Queues &State = change(P);
   State.LastWait = R->now();
+  const ir::Function *Callee = Waited.At->Node->function();
+  const models::Function *Api = Callee ? Callee->description().Api : nullptr;
+  const bool IsForOneDevice = Api && Api->Does == Effect::WaitForDevice;
   llvm::erase_if(State.InFlight, [&](const Work &Each) {
+    // An event may have tied it to the work of this device.
+    if (IsForOneDevice && Each.Events.empty() &&
+        P.Known.truth(R->T.equal(Each.Device, currentDevice(*R, P))) == false)
+      return false;
     return !Waited.For || (Waited.IsEvent ? mayPrecede(Each, Waited.For)
                                           : follows(P, Waited.For, Each));
   });
@@ -265,15 +302,21 @@ static bool isSharedWithDevice(const Path &P, Value Address) {
 void StreamChecker::onAccess(Path &P, Value Address, bool Writes,
                              const Node *At) {
   // A flag that is polled is meant to be shared.
-  if (isIdle(P) || At->Of->IsVolatile || !isSharedWithDevice(P, Address))
+  if (!isIdle(P) && !At->Of->IsVolatile && isSharedWithDevice(P, Address))
+    touch(P, Address, Writes, At, Writes ? Fault::HostWrite : Fault::HostRead);
+}
+
+/// \p Address is used now, outside any stream.
+void StreamChecker::touch(Path &P, Value Address, bool Writes, const Node *At,
+                          Fault Is) {
+  if (isIdle(P))
     return;
   for (Work &Earlier : change(P).InFlight)
     for (const BufferUse &Use : Earlier.Uses)
       if (!Earlier.IsCallback && (Writes || Use.Writes) &&
           covers(R->T, P, Use, Address)) {
         report(P, Earlier,
-               {R->subjectOf(Address), Earlier.At, R->here(At),
-                Writes ? Fault::HostWrite : Fault::HostRead, Use.Writes});
+               {R->subjectOf(Address), Earlier.At, R->here(At), Is, Use.Writes});
         break;
       }
 }
@@ -282,8 +325,14 @@ void StreamChecker::onStorageEnd(Path &P, Value Root, const Node *At) {
   if (isIdle(P) || P.Doomed || P.Failing)
     return;
   const Resource *State = P.find(Root);
+  // `cudaFree` of stream-ordered memory does not wait as it does for any other.
+  const ir::Function *Releaser = At->Is == Op::Call ? At->function() : nullptr;
+  const models::Function *Api = Releaser ? Releaser->description().Api : nullptr;
+  const bool IsFreedAtOnce = Api && Api->Blocks && isStreamOrdered(Root);
   auto UsesIt = [&](const Work &Earlier) {
-    return (Earlier.IsCallback || (State && State->Registered)) &&
+    return (Earlier.IsCallback || (State && State->Registered) ||
+            (Earlier.Borrows && isPageable(*R, P, Root)) ||
+            (IsFreedAtOnce && !Earlier.IsAllocation)) &&
            llvm::any_of(Earlier.Uses, [&](const BufferUse &Use) {
              return Use.Address->Root == Root;
            });

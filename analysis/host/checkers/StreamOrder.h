@@ -26,7 +26,13 @@ struct Work : Pending {
   SmallVector<Value, 4> Numbers;
   /// The event that this work records.
   Value Records = nullptr;
+  /// The device that was current when it was queued.
+  Value Device = nullptr;
   bool IsCallback = false;
+  /// It reads ordinary host memory after its call has returned.
+  bool Borrows = false;
+  /// It only allocates or frees.
+  bool IsAllocation = false;
   bool Prints = false;
 };
 

@@ -25,6 +25,16 @@ void setCurrentDevice(Run &R, Path &P, Value Device) {
   R.Mem.write(P, R.T.member(threadState(R), slotOf(Ghost::Device)), Device);
 }
 
+void noteDevice(Run &R, const Path &P, Value Resource) {
+  const Value Current = currentDevice(R, P);
+  Value &Known = remembered(R, "device", Resource);
+  Known = !Known || Known == Current ? Current : R.T.symbol();
+}
+
+Value deviceOf(Run &R, Value Resource) {
+  return Resource->object() ? remembered(R, "device", Resource) : nullptr;
+}
+
 const ir::Variable *parameterBehind(const Run &R, Value V) {
   while (V->Is == Kind::Initial && (*V)[1] == R.Start)
     V = (*V)[0]->Root;

@@ -28,6 +28,10 @@ inline Value currentDevice(Run &R, const Path &P) {
   return readGhost(R, P, threadState(R), Ghost::Device);
 }
 void setCurrentDevice(Run &R, Path &P, Value Device);
+/// Notes that \p Resource is made on the current device.
+void noteDevice(Run &R, const Path &P, Value Resource);
+/// The device on which \p Resource was made, or null.
+Value deviceOf(Run &R, Value Resource);
 /// What \p Field of the thread was when the entry was called.
 inline Value onEntry(Run &R, Ghost Field) {
   return R.T.initial(R.T.member(threadState(R), slotOf(Field)), R.Start);

@@ -39,6 +39,14 @@ bool isPinned(const Path &P, Value Address) {
           (State && State->Registered));
 }
 
+bool isStreamOrdered(Value Address) {
+  const Site *Made = Address->object() ? Address->object()->Made : nullptr;
+  const ir::Function *Allocator = Made ? Made->Node->function() : nullptr;
+  const models::Function *Api = Allocator ? Allocator->description().Api : nullptr;
+  return Api && models::isLinearDeviceMemory(Api->Resource) &&
+         Api->argument(Role::Stream);
+}
+
 std::optional<Space> requiredSpace(const Path &P, const ApiCall &Call,
                                    const models::Access &Use) {
   if (Use.In == Space::ByPointerMode) {

@@ -12,6 +12,10 @@ bool isSymbol(Value Address);
 bool isPageable(Run &R, const Path &P, Value Address);
 bool isPinned(const Path &P, Value Address);
 
+/// Whether \p Address is of memory that was allocated in the order of a stream.
+/// Freeing that waits for nothing.
+bool isStreamOrdered(Value Address);
+
 /// The side on which \p Use must point, if that is known.
 std::optional<models::Space> requiredSpace(const Path &P, const ApiCall &Call,
                                            const models::Access &Use);

@@ -1,5 +1,6 @@
 #include "analysis/host/engine/Runtime.h"
 #include "analysis/host/engine/Accesses.h"
+#include "analysis/host/engine/Ghosts.h"
 #include "analysis/host/engine/Launches.h"
 #include "analysis/host/engine/MemorySpaces.h"
 #include "analysis/host/engine/Resources.h"
@@ -146,6 +147,8 @@ static void acquire(Run &R, Path &P, const ApiCall &Call) {
   State.Bytes = bytesOf(R, Call);
   State.Mode = Call[Role::Flags] ? Call[Role::Flags] : R.T.integer(0);
   State.Stream = R.T.integer(models::LegacyStream);
+  if (models::belongsToContext(Call.Api.Resource))
+    noteDevice(R, P, Call.Acquired);
   if (Call.Api.Zeroes)
     R.Mem.resetBuffer(P, Call.Acquired, R.T.integer(0));
   if (Into && Call.Api.FillsStruct && Call.Api.NewField.empty())
@@ -167,7 +170,7 @@ static void releaseArgument(Run &R, Path &P, const ApiCall &Call) {
     else if (Old->object() && Old->object()->Lives != Storage::Acquired)
       return R.Mem.invalidate(P, Old);
   }
-  if (Call.Api.Blocks)
+  if (Call.Api.Blocks && !isStreamOrdered(Old))
     R.Events.onWait(P, Wait{nullptr, false, Call.At});
   R.Events.onStorageEnd(P, Old, Call.At->Node);
   release(R, P, Old, Call.Api.Resource, Call.At);
@@ -241,6 +244,10 @@ static void configure(Run &R, Path &P, const ApiCall &Call) {
     R.Mem.write(P, Call[Role::New], R.unknown());
   } else if (Does == Effect::Callback && Data) {
     R.Mem.invalidate(P, Data, Ownership::Lent);
+  } else if (Does == Effect::SetDevice) {
+    setCurrentDevice(R, P, Call[Role::Device] ? Call[Role::Device] : R.unknown());
+  } else if (Does == Effect::GetDevice && Data) {
+    R.Mem.write(P, Data, currentDevice(R, P), Call.At->Node);
   } else if (Does == Effect::SetStream && Handle) {
     P.record(Handle).Stream = streamOf(R, P, Call);
   } else if (Does == Effect::SetPointerMode && Handle) {

@@ -158,7 +158,7 @@ Value ScriptRun::compute(const Formula &E) {
   }
   case Primitive::Allocate: {
     const Value Buffer = once(E, [&] { return createBuffer(R, At); });
-    beginBuffer(R, *P, Buffer, valueOf(E, 0));
+    beginBuffer(R, *P, Buffer, valueOf(E, 0), This ? This : Made.Result);
     return Buffer;
   }
   default:

@@ -14,20 +14,26 @@ Value createBuffer(Run &R, const Site *Made) {
   return Buffer;
 }
 
-void beginBuffer(Run &R, Path &P, Value Buffer, Value Bytes) {
-  P.record(Buffer).Bytes = Bytes;
-  R.Events.onAcquire(P, Buffer, nullptr);
-}
+
 
 /// A buffer has one family on all paths, so it is on the device only if each
 /// path that has asked for it knows that.
 static void noteSide(Run &R, const Path &P, Object &Buffer, Value Owner) {
-  if (P.Known.number(readGhost(R, P, Owner, Ghost::Space)) !=
-      models::DeviceSpace)
+  if (!Owner || P.Known.number(readGhost(R, P, Owner, Ghost::Space)) != models::DeviceSpace)
     Buffer.Family = Family::Pooled;
+}
+
+static Tensor &markAsTensor(Run &R, Object &Buffer) {
   Buffer.Noun = "tensor";
   if (!Buffer.Elements)
     Buffer.Elements = new (R.Facts.Arena) Tensor;
+  return *Buffer.Elements;
+}
+
+void beginBuffer(Run &R, Path &P, Value Buffer, Value Bytes, Value Owner) {
+  noteSide(R, P, *Buffer->object(), Owner);
+  P.record(Buffer).Bytes = Bytes;
+  R.Events.onAcquire(P, Buffer, nullptr);
 }
 
 static Value bytesOf(Run &R, Path &P, Value Object, int64_t ElementBytes) {
@@ -47,18 +53,18 @@ static Value bytesOf(Run &R, Path &P, Value Object, int64_t ElementBytes) {
 //   at::Tensor sums = at::empty({0}, x.options());
 //   at::sum_out(sums, x, 0);
 void beginStorage(Run &R, Path &P, Value Buffer, Value Object, Value Source) {
-  noteSide(R, P, *Buffer->object(), Object);
+  Tensor &Made = markAsTensor(R, *Buffer->object());
   // `contiguous()` is sure to copy only some of what a caller may pass.
   if (Source && readGhost(R, P, Source, Ghost::Pointer) ==
                     readGhost(R, P, Object, Ghost::Pointer))
-    tensorAt(Buffer)->MayBeShared |=
-        !R.Entry.IsRoot ||
+    Made.MayBeShared |=
+        !R.Unit.Traits.hasUnseenCallers(R.Entry) ||
         !parameterBehind(R, readGhost(R, P, Source, Ghost::Contiguous));
   const Value Bytes = bytesOf(R, P, Object, 0);
   if (Bytes->integer() == 0)
     return R.Mem.write(P, R.T.member(Object, slotOf(Ghost::Shape)),
                        R.unknown());
-  beginBuffer(R, P, Buffer, Bytes);
+  beginBuffer(R, P, Buffer, Bytes, Object);
 }
 
 /// The buffer of a tensor that was not made in sight is made when it is first
@@ -72,8 +78,7 @@ static Value bufferBehind(Run &R, Value Pointer) {
     Object &Described = *Buffer->object();
     Described.Family = Family::Device;
     Described.Holder = Pointer->Is == Kind::Initial ? (*Pointer)[0] : nullptr;
-    Described.Elements = new (R.Facts.Arena) Tensor;
-    Described.Elements->Parameter = parameterBehind(R, Pointer);
+    markAsTensor(R, Described).Parameter = parameterBehind(R, Pointer);
   }
   return Buffer;
 }
@@ -89,7 +94,7 @@ Value dataOf(Run &R, Path &P, Value Object, int64_t ElementBytes,
   noteSide(R, P, Described, Object);
   if (!Described.Made)
     Described.Made = At;
-  Tensor &Known = *Described.Elements;
+  Tensor &Known = markAsTensor(R, Described);
   Known.Space = Read(Ghost::Space);
   Known.Device = Read(Ghost::Device);
   Known.Type = Read(Ghost::Type);

@@ -36,18 +36,37 @@ static bool storesOutsideFrame(const ir::Node &Store) {
          !(Target && Target->isInFrame() && !Target->Of->isReference());
 }
 
+void FunctionTraits::noteUse(const ir::Node &Each) {
+  if (Each.Is == Op::Function)
+    AddressTaken.insert(Each.function());
+  if (const ir::Variable *Named = Each.variable();
+      Named && !Named->isInFrame() && Named->Of->Is == ir::Type::Record)
+    StaticObjects.try_emplace(Named->Of->Canonical, Named);
+  const models::Function *Row = Each.Is == Op::Call && Each.function()
+                                    ? Each.function()->description().Api
+                                    : nullptr;
+  if (!Row)
+    return;
+  Pins |= Row->Does == models::Effect::Pin;
+  UsesTensors |= Row->Script.contains("data(") || Row->Script.contains("storage(");
+  SetsDevice |= Row->Does == models::Effect::SetDevice;
+  GetsDevice |= Row->Does == models::Effect::GetDevice;
+}
+
 uint8_t FunctionTraits::ownTraitsOf(const ir::Function &Function) {
   const ir::Body &Body = *Function.body();
   AsksForPageable |= Body.AsksForPageableAccess;
+  HasMain |= Function.IsMain;
   bool IsRelevant = Body.IsCutOff;
   bool MayKeep =
       !Body.IsWhole || Function.Does == ir::Function::Role::Constructor ||
       !(Function.Of->Is == ir::Type::Void || Function.Of->isArithmetic());
   ir::walk(Body.Code, [&](const ir::Node &Each) {
+    noteUse(Each);
     if (Each.Is == Op::Call) {
       const models::Function *Row =
           Each.function() ? Each.function()->description().Api : nullptr;
-      Pins |= Row && Row->Does == models::Effect::Pin;
+      
       IsRelevant |= Each.Of->Status != models::Library::None ||
                     (Row && (Row->Resource != models::Family::None ||
                              Row->Does == models::Effect::Model));

@@ -4,6 +4,7 @@
 
 #include "analysis/ir/Unit.h"
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/DenseSet.h"
 
 namespace cudatidy::host {
 
@@ -16,18 +17,41 @@ public:
   /// It may store a pointer where it outlives the call, or run unseen code.
   bool mayKeep(const ir::Function &Of) { return traitsOf(Of) & Keeping; }
 
-  /// These two speak of any function of the translation unit.
+  /// These speak of any function of the translation unit.
   bool asksForPageableAccess() const { return AsksForPageable; }
   bool pinsMemory() const { return Pins; }
+
+
+  bool usesTensors() const { return UsesTensors; }
+  bool choosesDevices() const { return SetsDevice; }
+  bool asksForDevice() const { return GetsDevice; }
+  bool hasMain() const { return HasMain; }
+
+  /// Some function names it without calling it, as a binding for Python does.
+  bool isAddressTaken(const ir::Function &Of) const {
+    return AddressTaken.contains(&Of);
+  }
+  /// Whether code that cannot be seen may call \p Entry.
+  bool hasUnseenCallers(const ir::Definition &Entry) const {
+    return Entry.IsRoot || isAddressTaken(*Entry.Defined);
+  }
+  /// A global or a static variable of the class \p Of that is used, or null.
+  const ir::Variable *staticObjectOf(const ir::Type &Of) const {
+    return StaticObjects.lookup(Of.Canonical);
+  }
 
 private:
   enum Trait : uint8_t { Relevant = 1, Keeping = 2 };
 
   uint8_t traitsOf(const ir::Function &Root);
   uint8_t ownTraitsOf(const ir::Function &Function);
+  void noteUse(const ir::Node &Each);
 
   llvm::DenseMap<const ir::Function *, uint8_t> Known;
-  bool AsksForPageable = false, Pins = false;
+  llvm::DenseSet<const ir::Function *> AddressTaken;
+  llvm::DenseMap<const ir::Type *, const ir::Variable *> StaticObjects;
+  bool AsksForPageable = false, Pins = false, UsesTensors = false,
+       SetsDevice = false, GetsDevice = false, HasMain = false;
 };
 
 } // namespace cudatidy::host
