@@ -102,10 +102,11 @@ conda_once() {
   touch "$stamp"
 }
 
+# The arguments are packages to install beside those of environment.yml.
 use_conda() {
   local packages
   mapfile -t packages < <(sed -n '/^dependencies:/,$s/^ *- //p' "$root/environment.yml")
-  conda_once "$environment" create "${packages[@]}"
+  conda_once "$environment" create "${packages[@]}" "$@"
   llvm=$environment
   export PATH=$environment/bin:$environment/libexec/llvm:$PATH CUDA_HOME=$environment
   # This lets the programs find the toolkit when they are started directly.
@@ -134,6 +135,7 @@ set_up() {
       fail "or put micromamba, mamba or conda on PATH, and all of it comes from conda-forge with no root"
     fi
   fi
+  # shellcheck disable=SC2119
   use_conda
 }
 
