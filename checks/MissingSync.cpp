@@ -49,9 +49,10 @@ private:
           "stream, and no event orders the two",
           What, Work, Doing);
     case Fault::Unordered:
-      return formatv("{0} is given to {1}, which waits for no stream, while {2} "
-                     "may still be {3} it",
-                     What, calleeIn(Found.Used->Node), Work, Doing);
+      return formatv(
+          "{0} is given to {1}, which waits for no stream, while {2} "
+          "may still be {3} it",
+          What, calleeIn(Found.Used->Node), Work, Doing);
     case Fault::ElapsedTime:
       return formatv(
           "the time is asked for before {0} is known to be complete, "

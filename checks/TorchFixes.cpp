@@ -15,7 +15,8 @@ static void include(const models::TorchClass &Needed, SourceLocation Loc,
   const SourceManager &Sources = Code.context().getSourceManager();
   const FileID File = Sources.getFileID(Loc);
   const StringRef Text = Sources.getBufferData(File);
-  const size_t First = Text.starts_with("#include") ? 0 : Text.find("\n#include") + 1;
+  const size_t First =
+      Text.starts_with("#include") ? 0 : Text.find("\n#include") + 1;
   const SourceLocation Start = Sources.getComposedLoc(File, First);
   Edits.push_back(FixItHint::CreateInsertion(
       Start,
@@ -24,7 +25,8 @@ static void include(const models::TorchClass &Needed, SourceLocation Loc,
 
 SmallVector<FixItHint, 2> launchOn(const ir::Site *Launch, StringRef Stream,
                                    const Program &Code) {
-  const auto *Call = dyn_cast_or_null<CUDAKernelCallExpr>(syntaxOf(Launch->Node));
+  const auto *Call =
+      dyn_cast_or_null<CUDAKernelCallExpr>(syntaxOf(Launch->Node));
   if (!Call)
     return {};
   const auto Written = llvm::filter_to_vector(
@@ -53,8 +55,8 @@ SmallVector<FixItHint, 2> guardDevice(const ir::Function &Operator,
                                       const ir::Variable &Tensor,
                                       const Program &Code) {
   const FunctionDecl *Definition = declarationOf(&Operator);
-  const auto *Body =
-      dyn_cast_or_null<CompoundStmt>(Definition ? Definition->getBody() : nullptr);
+  const auto *Body = dyn_cast_or_null<CompoundStmt>(
+      Definition ? Definition->getBody() : nullptr);
   if (!Body || Body->body_empty() || Body->getLBracLoc().isMacroID() ||
       !StringRef(Tensor.Of->withoutReference()->Canonical->spelling())
            .ends_with(models::TorchTensor))

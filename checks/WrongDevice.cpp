@@ -43,9 +43,10 @@ private:
     case Fault::LeftByLoop:
       break;
     }
-    return formatv("{0} returns with whichever device this loop chose last, and "
-                   "not with its caller's",
-                   quoted(Found.At->Function));
+    return formatv(
+        "{0} returns with whichever device this loop chose last, and "
+        "not with its caller's",
+        quoted(Found.At->Function));
   }
 
   static void explain(Finding &Result, const host::WrongDevice &Found,

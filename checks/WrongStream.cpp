@@ -40,11 +40,12 @@ private:
 
   static Finding wordTensor(const host::WrongStream &Found,
                             const Program &Code) {
-    Finding Result(Found.Queued->place(),
-                   formatv("{0} works on {1} on the default stream, so it races "
-                           "with PyTorch's work when another stream is current",
-                           calleeIn(Found.Queued->Node, "this kernel"),
-                           describe({Found.Tensor, "tensor"})));
+    Finding Result(
+        Found.Queued->place(),
+        formatv("{0} works on {1} on the default stream, so it races "
+                "with PyTorch's work when another stream is current",
+                calleeIn(Found.Queued->Node, "this kernel"),
+                describe({Found.Tensor, "tensor"})));
     Result.note(Found.Queued->place(), "queue it on PyTorch's current stream",
                 launchOnCurrentStream(Found.Queued, Code));
     Result.calledFrom(Found.Queued->calls());

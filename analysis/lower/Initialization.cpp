@@ -10,9 +10,9 @@ bool buildsObject(Frame &F, const Expr *E) {
   if (isa<CompoundLiteralExpr, LambdaExpr>(E))
     return true;
   return E->isPRValue() &&
-         isa<CXXStdInitializerListExpr, CXXConstructExpr, CXXInheritedCtorInitExpr, InitListExpr,
-             CXXParenListInitExpr, CallExpr, ImplicitValueInitExpr,
-             ConditionalOperator>(E) &&
+         isa<CXXStdInitializerListExpr, CXXConstructExpr,
+             CXXInheritedCtorInitExpr, InitListExpr, CXXParenListInitExpr,
+             CallExpr, ImplicitValueInitExpr, ConditionalOperator>(E) &&
          F.Build.type(E->getType())->isAggregate();
 }
 

@@ -51,7 +51,8 @@ static SmallVector<std::string, 2> scopesOf(const FunctionDecl *Declaration) {
           Declaration->getDeclContext()))
     for (const TemplateArgument &Each : Instance->getTemplateArgs().asArray())
       if (Each.getKind() == TemplateArgument::Type)
-        Names.push_back((Names[0] + "<" + wordFor(Each.getAsType()) + ">").str());
+        Names.push_back(
+            (Names[0] + "<" + wordFor(Each.getAsType()) + ">").str());
   return Names;
 }
 
@@ -85,7 +86,8 @@ static int64_t elementBytesOf(const FunctionDecl *Declaration) {
     Element = firstTypeIn(Declaration->getTemplateSpecializationArgs());
   if (Element.isNull() || Element->isDependentType() ||
       Element->isIncompleteType() || !Element->isObjectType() ||
-      (Element->getAsRecordDecl() && Element->getAsRecordDecl()->isInvalidDecl()))
+      (Element->getAsRecordDecl() &&
+       Element->getAsRecordDecl()->isInvalidDecl()))
     return 0;
   return Declaration->getASTContext().getTypeSizeInChars(Element).getQuantity();
 }
@@ -141,8 +143,8 @@ llvm::Expected<std::vector<ClassRow>> parseClassRows(StringRef Text) {
       return llvm::createStringError("expected 'name(types): script' at '" +
                                      Line + "'");
     if (llvm::Error Failed = parseScript(Script).takeError())
-      return llvm::createStringError("in the model of '" + Name + "': " +
-                                     llvm::toString(std::move(Failed)));
+      return llvm::createStringError("in the model of '" + Name +
+                                     "': " + llvm::toString(std::move(Failed)));
     const auto [Scope, Function] = Name.trim().ltrim(':').rsplit("::");
     Rows.push_back(Function.empty()
                        ? ClassRow{"", Scope, Parameters, Script}

@@ -11,7 +11,8 @@ constexpr llvm::StringLiteral StreamClass = "CUstream_st";
 
 /// The members of the struct that says where memory is, and the kind for a
 /// device.
-constexpr llvm::StringLiteral LocationKindField = "type", LocationIdField = "id";
+constexpr llvm::StringLiteral LocationKindField = "type",
+                              LocationIdField = "id";
 constexpr int64_t DeviceLocation = 1;
 
 /// What messages call a graph that can be launched.

@@ -113,19 +113,24 @@ static constexpr Row Rows[] = {
      "_ data _ count attributes breaks-capture"},
 
     // MPI takes a buffer on either side, and knows nothing of streams.
-    {"MPI_Send MPI_Isend MPI_Ssend MPI_Issend MPI_Bsend MPI_Rsend", E::None, "any-in"},
+    {"MPI_Send MPI_Isend MPI_Ssend MPI_Issend MPI_Bsend MPI_Rsend", E::None,
+     "any-in"},
     {"MPI_Recv MPI_Irecv", E::None, "any-out"},
     {"MPI_Sendrecv", E::None, "any-in _ _ _ _ any-out"},
-    {"MPI_Reduce MPI_Allreduce MPI_Iallreduce MPI_Scan MPI_Exscan", E::None, "any-in any-out"},
-    {"MPI_Gather MPI_Allgather MPI_Gatherv MPI_Allgatherv MPI_Scatter MPI_Alltoall", E::None,
-     "any-in _ _ any-out"},
+    {"MPI_Reduce MPI_Allreduce MPI_Iallreduce MPI_Scan MPI_Exscan", E::None,
+     "any-in any-out"},
+    {"MPI_Gather MPI_Allgather MPI_Gatherv MPI_Allgatherv MPI_Scatter "
+     "MPI_Alltoall",
+     E::None, "any-in _ _ any-out"},
 
     // Devices.
     {"cudaSetDevice", E::SetDevice, "device"},
     {"cuCtxSetCurrent cuCtxPushCurrent cuCtxPopCurrent", E::SetDevice},
     {"cudaGetDevice", E::GetDevice, "data"},
-    {"cudaDeviceEnablePeerAccess cuCtxEnablePeerAccess cudaMemPoolSetAccess", E::EnablePeer},
-    {"cudaGetDeviceProperties cudaDeviceGetDefaultMemPool cudaDeviceGetMemPool", E::None, "_ device"},
+    {"cudaDeviceEnablePeerAccess cuCtxEnablePeerAccess cudaMemPoolSetAccess",
+     E::EnablePeer},
+    {"cudaGetDeviceProperties cudaDeviceGetDefaultMemPool cudaDeviceGetMemPool",
+     E::None, "_ device"},
     {"cudaDeviceGetAttribute cuDeviceGetAttribute", E::None, "_ _ device"},
     {"cuMemCreate", E::None, "_ _ location"},
 

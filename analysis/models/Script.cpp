@@ -5,8 +5,8 @@
 namespace cudatidy::models {
 
 static constexpr llvm::StringLiteral GhostNames[] = {
-    "pointer", "extent",  "space", "device",     "stream",
-    "shape",   "strides", "dtype", "contiguous", "defined", "engaged"};
+    "pointer", "extent", "space",      "device",  "stream", "shape",
+    "strides", "dtype",  "contiguous", "defined", "engaged"};
 
 StringRef nameOf(Ghost Field) { return GhostNames[static_cast<int>(Field)]; }
 
@@ -75,7 +75,8 @@ private:
 
   void fail(StringRef Wanted) {
     if (Problem.empty())
-      Problem = ("expected " + Wanted + " at '" + Rest.take_front(20) + "'").str();
+      Problem =
+          ("expected " + Wanted + " at '" + Rest.take_front(20) + "'").str();
     Rest = "";
   }
   bool take(StringRef Token) {

@@ -22,8 +22,7 @@ namespace cudatidy::models {
 
 // Pieces of scripts. Options that are not set come from a default: for a new
 // tensor that is the host, and the element type that the program has chosen.
-#define NO_OPTIONS(To)                                                         \
-  To ".dtype = -1; " To ".space = -1; " To ".device = -1; "
+#define NO_OPTIONS(To) To ".dtype = -1; " To ".space = -1; " To ".device = -1; "
 #define ON_DEVICE_OF(To, From)                                                 \
   To ".space = " From ".space; " To ".device = " From ".device; "
 #define NEW(Options)                                                           \
@@ -34,7 +33,8 @@ namespace cudatidy::models {
 #define AS(Model, Options)                                                     \
   "result.dtype = or(" Options ".dtype, " Model ".dtype); "                    \
   "result.space = or(" Options ".space, " Model ".space); "                    \
-  "result.device = or(" Options ".device, if(or(" Options ".space, -2) == -2, " Model ".device, thread.device)); "
+  "result.device = or(" Options ".device, if(or(" Options                      \
+  ".space, -2) == -2, " Model ".device, thread.device)); "
 // A dense tensor's copy has its strides.
 #define SHAPED_AS(Model)                                                       \
   "result.shape = " Model ".shape; "                                           \
@@ -42,8 +42,7 @@ namespace cudatidy::models {
 #define EMPTY "result.pointer = storage(result); "
 #define FILLED EMPTY "fill(result.pointer); unseen()"
 // The result may be the tensor itself, or a copy of it.
-#define CONVERTED                                                              \
-  SHAPED_AS("this") "escape(this); unseen(); "
+#define CONVERTED SHAPED_AS("this") "escape(this); unseen(); "
 
 static constexpr ClassRow Rows[] = {
     // A tensor is a handle: its copies share the elements.
@@ -88,7 +87,9 @@ static constexpr ClassRow Rows[] = {
     {TENSOR, "data_ptr mutable_data_ptr const_data_ptr", "",
      "result = data(this)"},
     // Without a type, it gives a tensor.
-    {TENSOR, "data", "-", "escape(if(element, 0, this.pointer)); done(element == 0); result = data(this)"},
+    {TENSOR, "data", "-",
+     "escape(if(element, 0, this.pointer)); done(element == 0); result = "
+     "data(this)"},
     {TENSOR, "*packed_accessor packed_accessor32 packed_accessor64", "",
      "stride(this, unknown); result.data_ = data(this)"},
     {TENSOR, "accessor", "", "stride(this, unknown); escape(this)"},
@@ -117,8 +118,7 @@ static constexpr ClassRow Rows[] = {
      "result = this; done(if($0, 0, this.contiguous)); escape(this); "
      "result.contiguous = if($0, unknown, 1); result.strides = unknown; " EMPTY
      "fill(result.pointer)"},
-    {TENSOR, "clone", "",
-     SHAPED_AS("this") AS("this", "this") FILLED},
+    {TENSOR, "clone", "", SHAPED_AS("this") AS("this", "this") FILLED},
     {TENSOR, "cpu", "",
      CONVERTED "result.dtype = this.dtype; result.space = 0"},
     {TENSOR, "cuda", "",
@@ -160,15 +160,14 @@ static constexpr ClassRow Rows[] = {
     // An optional value has the address of its holder.
     {OPTIONAL " std::optional<MemoryFormat>", "constructor", "nullopt_t",
      "this.engaged = 0"},
-    {OPTIONAL, "constructor", "ScalarType -",
-     "this.dtype = $0"},
+    {OPTIONAL, "constructor", "ScalarType -", "this.dtype = $0"},
     {OPTIONAL, "constructor", "Tensor|Device|TypeMeta -",
      "this = $0; this.engaged = 1"},
     {"std::optional<Tensor>", "constructor", "optional -", "this = $0"},
     {"std::optional<Tensor>", "has_value conversion", "",
      "result = if(this.engaged, 1, 0)"},
-    {"std::optional<Tensor> std::optional<Device>", "value operator* operator->",
-     "", "result = this"},
+    {"std::optional<Tensor> std::optional<Device>",
+     "value operator* operator->", "", "result = this"},
 
     // Options, devices and element types.
     {OPTIONS, "constructor", "-", NO_OPTIONS("this")},

@@ -37,7 +37,8 @@ static StringRef nameOfSlot(int64_t Number) {
       "",        "members", "elements", "pointer", "length",
       "deleter", "control", "class",    "derived"};
   const int64_t Ghost = Number - static_cast<int>(Slot::FirstGhost);
-  return Ghost < 0 ? StringRef(Slots[Number]) : models::nameOf(models::Ghost(Ghost));
+  return Ghost < 0 ? StringRef(Slots[Number])
+                   : models::nameOf(models::Ghost(Ghost));
 }
 
 std::string spellPlace(Value Place) {

@@ -77,8 +77,8 @@ std::optional<Extension> Extensions::extensionOf(StringRef File, TorchUse Use) {
     for (const Extension &Declared : Each->Declared)
       if (Declared.compiles(File))
         return Declared;
-  const auto Nearest =
-      find_if(Above, [](const Folder *Each) { return !Each->Declared.empty(); });
+  const auto Nearest = find_if(
+      Above, [](const Folder *Each) { return !Each->Declared.empty(); });
   if (Use == TorchUse::None || Nearest == Above.end())
     return std::nullopt;
   const ArrayRef<Extension> All = (*Nearest)->Declared;
@@ -89,8 +89,7 @@ std::optional<Extension> Extensions::extensionOf(StringRef File, TorchUse Use) {
          {&Extension::HostMacros, &Extension::CudaMacros,
           &Extension::IncludeFolders})
       for (const std::string &Item : Each.*List)
-        if (StringRef(Item).starts_with("-U") ||
-            all_of(All, [&](auto &Other) {
+        if (StringRef(Item).starts_with("-U") || all_of(All, [&](auto &Other) {
               return is_contained(Other.*List, Item);
             }))
           (Likely.*List).push_back(Item);

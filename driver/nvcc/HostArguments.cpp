@@ -141,10 +141,10 @@ HostArguments readHostArguments(ArrayRef<std::string> Args,
       // One spelling of the toolkit's folder lets files share their headers.
       if (IsSystem)
         Folder = realPath(Folder);
-      append_values(
-          Out.Kept,
-          IsSystem ? "-isystem" : Arg->getOption().getPrefixedName().str(),
-          Folder);
+      append_values(Out.Kept,
+                    IsSystem ? "-isystem"
+                             : Arg->getOption().getPrefixedName().str(),
+                    Folder);
     } else if (isAnyOf(*Arg, PlainOptions)) {
       Out.Kept.insert(Out.Kept.end(), Rendered.begin(), Rendered.end());
     } else if (isAnyOf(*Arg, {OPT_W_Group, OPT_w}) && Rendered.size() == 1) {

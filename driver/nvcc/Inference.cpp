@@ -54,8 +54,8 @@ static void addInclude(StringRef Rest, bool IsConditional, Skimmed &Out) {
   Rest = Rest.ltrim(" \t");
   const bool Angled = Rest.consume_front("<");
   if (Angled || Rest.consume_front("\""))
-    Out.Includes.push_back(
-        {Rest.substr(0, Rest.find_first_of("\">\n")).str(), Angled, IsConditional});
+    Out.Includes.push_back({Rest.substr(0, Rest.find_first_of("\">\n")).str(),
+                            Angled, IsConditional});
 }
 
 static Skimmed skimText(StringRef Text) {
@@ -200,7 +200,8 @@ Reach Inference::reach(StringRef File, std::vector<std::string> Folders) {
         Out.Folders.push_back(Folder);
         Found = findIn(Folder, Include.Name);
       }
-      const bool IsOptional = Include.IsConditional || Optional.contains(Queue[I]);
+      const bool IsOptional =
+          Include.IsConditional || Optional.contains(Queue[I]);
       if (IsTorch && Found.empty())
         Out.Torch = std::max(Out.Torch, IsOptional ? TorchUse::UnderCondition
                                                    : TorchUse::Always);

@@ -127,10 +127,10 @@ void Script::addFolder(Tokens From) {
     First = First.rsplit('}').second.ltrim('/');
   SmallString<256> Path(First);
   sys::path::make_absolute(Folder, Path);
-  for (From = From.drop_front(); From.size() > 1 &&
-                                 (From[0].is("/") || From[0].is(",")) &&
-                                 From[1].Is == PythonToken::String &&
-                                 sys::fs::exists(Path + "/" + From[1].Text);
+  for (From = From.drop_front();
+       From.size() > 1 && (From[0].is("/") || From[0].is(",")) &&
+       From[1].Is == PythonToken::String &&
+       sys::fs::exists(Path + "/" + From[1].Text);
        From = From.drop_front(2))
     sys::path::append(Path, From[1].Text);
   if (sys::fs::is_directory(Path))
@@ -139,7 +139,8 @@ void Script::addFolder(Tokens From) {
 
 /// \p From begins at the string.
 void Script::addString(Tokens From, Purpose For, bool IsCertain) {
-  static const Regex Literal("^-[DU][A-Za-z_][A-Za-z0-9_]*(=[-+A-Za-z0-9_.]*)?$");
+  static const Regex Literal(
+      "^-[DU][A-Za-z_][A-Za-z0-9_]*(=[-+A-Za-z0-9_.]*)?$");
   static const Regex Source("\\.(cu|cpp|cc|cxx|c)$");
   StringRef Text = From[0].Text;
   std::string Macro = Text.str();
@@ -182,11 +183,13 @@ static std::optional<Purpose> purposeOf(StringRef Key) {
 /// The index of the comma or the bracket that ends the first item of \p Code.
 static size_t endOfItem(Tokens Code, bool StopsAtComma) {
   int Depth = 0;
-  return find_if(Code, [&](const PythonToken &Each) {
-           Depth += Each.is("(") || Each.is("[") || Each.is("{");
-           Depth -= Each.is(")") || Each.is("]") || Each.is("}");
-           return Depth < 0 || (Depth == 0 && StopsAtComma && Each.is(","));
-         }) -
+  return find_if(Code,
+                 [&](const PythonToken &Each) {
+                   Depth += Each.is("(") || Each.is("[") || Each.is("{");
+                   Depth -= Each.is(")") || Each.is("]") || Each.is("}");
+                   return Depth < 0 ||
+                          (Depth == 0 && StopsAtComma && Each.is(","));
+                 }) -
          Code.begin();
 }
 

@@ -8,7 +8,6 @@
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 
-
 using namespace llvm;
 
 namespace cudatidy::nvcc {
@@ -91,7 +90,8 @@ static Arguments versionsIn(const Twine &Parent) {
   erase_if(Found, [](StringRef Each) {
     return !sys::path::filename(Each).starts_with("python3");
   });
-  sort(Found, [](StringRef A, StringRef B) { return A.compare_numeric(B) > 0; });
+  sort(Found,
+       [](StringRef A, StringRef B) { return A.compare_numeric(B) > 0; });
   return Found;
 }
 

@@ -12,7 +12,8 @@ inline constexpr llvm::StringLiteral LacksTorchMacro = "__CUDA_TIDY_NO_TORCH__";
 
 inline constexpr llvm::StringLiteral LacksTorch =
     "PyTorch's headers were not found; activate the environment that has "
-    "PyTorch, or install it (the build for the CPU will do), or set LIBTORCH to "
+    "PyTorch, or install it (the build for the CPU will do), or set LIBTORCH "
+    "to "
     "libtorch's folder";
 
 struct Torch {

@@ -116,7 +116,9 @@ void TextPrinter::print(ArrayRef<Failure> Failures) const {
       ByCause;
   // A cause that has no place, such as a missing framework, is said once.
   for (const Failure &Each : Failures)
-    ByCause[{Each.At.Begin.Offset || !Each.Advice.empty() ? StringRef(Each.At.File) : "",
+    ByCause[{Each.At.Begin.Offset || !Each.Advice.empty()
+                 ? StringRef(Each.At.File)
+                 : "",
              Each.At.Begin.Offset, Each.Cause}]
         .push_back(&Each);
   for (const auto &Group : make_second_range(ByCause)) {

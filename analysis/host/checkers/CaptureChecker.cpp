@@ -82,7 +82,7 @@ public:
   void onStorageEnd(Path &P, Value Root, const Node *At) override;
   void onExit(Path &P, const Exit &How) override {
     for (const Capture &Each : stateOf(P))
-      if (isRunning(P, Each) && !How.EndsProgram && !endsInFailure(*R, P))
+      if (isRunning(P, Each) && !How.EndsProgram && onSuccess(*R, P))
         Open.insert(Each.At);
   }
   void join(Path &A, const Path &B, Join &Both) override;
@@ -138,7 +138,8 @@ std::optional<Fault> CaptureChecker::judge(const Path &P,
     if (Call[Role::Event] ? Running.streamOf(Call[Role::Event]) != nullptr
                           : Running.includes(Stream))
       return Fault::Waits;
-  if (Running.ForbidsUnsafeCalls && Api.Does == Effect::Wait && !Call[Role::Event])
+  if (Running.ForbidsUnsafeCalls && Api.Does == Effect::Wait &&
+      !Call[Role::Event])
     return Fault::Unsafe;
   if (Api.BreaksCapture && Running.includes(Stream))
     return Fault::NotCapturable;
@@ -198,7 +199,8 @@ void CaptureChecker::beforeCall(Path &P, const ApiCall &Call) {
     } else if (Call.Api.Does == Effect::EndCapture) {
       end(P, Each, Call);
     } else {
-      if (const auto Is = judge(P, Each, Call); Is && isRunning(P, Each) && !P.Failing)
+      if (const auto Is = judge(P, Each, Call);
+          Is && isRunning(P, Each) && !P.Failing)
         report({*Is, Call.At, Each.At});
       follow(P, Each, Call);
     }

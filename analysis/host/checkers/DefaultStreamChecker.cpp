@@ -94,9 +94,9 @@ const ir::Entity *DefaultStreamChecker::streamGivenTo(const Path &P,
   if (Running.This)
     for (const ir::Field *Member : Running.Function->Class->layout().Fields)
       if (isStream(*Member->Of) &&
-          isNonBlocking(
-              P, R->Mem.read(
-                     P, R->T.member(R->Mem.read(P, Running.This), Member))))
+          isNonBlocking(P,
+                        R->Mem.read(P, R->T.member(R->Mem.read(P, Running.This),
+                                                   Member))))
         return Member;
   return nullptr;
 }
@@ -118,9 +118,8 @@ void DefaultStreamChecker::queue(Path &P, Value Stream, ArrayRef<Value> Buffers,
                                  Pending Queued) {
   if (!Stream->integer() || !R->Unit.Traits.hasUnseenCallers(R->Entry) ||
       llvm::all_of(Buffers, isSetUpOnce) ||
-      llvm::any_of(stateOf(P), [&](const StrayWork &Each) {
-        return Each.At == Queued.At;
-      }))
+      llvm::any_of(stateOf(P),
+                   [&](const StrayWork &Each) { return Each.At == Queued.At; }))
     return;
   WrongStream Found{Queued.At};
   const Site *Step = Queued.At;
@@ -142,9 +141,8 @@ void DefaultStreamChecker::queue(Path &P, Value Stream, ArrayRef<Value> Buffers,
              "so much work is on the default stream that this is forgotten");
 }
 
-
 void DefaultStreamChecker::onExit(Path &P, const Exit &How) {
-  if (endsInFailure(*R, P) || R->LacksCode)
+  if (stateOf(P).empty() || R->LacksCode || !onSuccess(*R, P))
     return;
   for (const StrayWork &Each : stateOf(P)) {
     const WrongStream &Found = Each.Found;

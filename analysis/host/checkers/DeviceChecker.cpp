@@ -12,7 +12,14 @@ using Fault = WrongDevice::Fault;
 using models::Effect;
 using models::Role;
 
-class DeviceChecker : public Checker {
+/// The path may still have the device that a loop of the entry's chose.
+struct LoopChoice {
+  const Site *At = nullptr;
+  /// The first work after that loop.
+  const Site *Inherited = nullptr;
+};
+
+class DeviceChecker : public CheckerWith<LoopChoice> {
 public:
   void beginEntry() override { Now = Entry(); }
   void endEntry(bool IsFinished) override;
@@ -24,21 +31,24 @@ public:
       return;
     setCurrentDevice(*R, P, R->unknown());
     Now.MayHavePeers = true;
+    if (stateOf(P).At)
+      change(P) = {};
   }
   void onStore(Path &, Value Place, Value, const Node *Store) override {
     if (Place->field() && Place->field()->Name == models::LocationIdField)
       Now.WrittenZeros[Place] = (*Store)[1]->constant() == 0 ? Store : nullptr;
   }
   void onExit(Path &P, const Exit &How) override;
+  void join(Path &A, const Path &B, Join &) override {
+    if (stateOf(B).At && !stateOf(A).Inherited)
+      change(A) = stateOf(B);
+  }
 
 private:
   struct Choice {
     const Site *At;
-    /// A loop makes it, and not with a constant.
-    bool IsInLoop;
-    /// A call after that loop that runs on whichever device it left current.
-    const Site *Inherited = nullptr;
-    const Site *Returned = nullptr;
+    /// Some path returns with it.
+    bool IsLeft = false;
   };
 
   bool matters() const {
@@ -47,10 +57,10 @@ private:
   void report(const WrongDevice &Found) {
     R->report(R->Facts.WrongDevices, Found, Found.At);
   }
-  void choose(const ApiCall &Call);
+  void choose(Path &P, const ApiCall &Call);
   void forEachChoice(const Assumptions &Known, Value Device,
                      llvm::function_ref<void(Choice &)> Visit);
-  void noteWork(const Path &P, const Site *At);
+  void noteWork(Path &P, const Site *At);
   void checkGuard(const Path &P, ArrayRef<Value> Buffers, const Site *At);
   void checkOwner(const Path &P, Value Used, Value Device, const Site *At);
   void checkZero(const Path &P, const ApiCall &Call);
@@ -60,6 +70,9 @@ private:
     llvm::MapVector<Value, Choice> Choices;
     /// A call that makes the caller's device current again.
     const Site *Restored = nullptr;
+    /// The devices that it has asked for, and so may restore.
+    llvm::DenseSet<Value> Saved;
+    LoopChoice LeftByLoop;
     /// The members that name a device, with the store of a literal 0, if that
     /// was the last.
     llvm::DenseMap<Value, const Node *> WrittenZeros;
@@ -74,14 +87,20 @@ private:
 
 } // namespace
 
-void DeviceChecker::choose(const ApiCall &Call) {
+void DeviceChecker::choose(Path &P, const ApiCall &Call) {
   const Value Device = Call[Role::Device];
-  if (Device == onEntry(*R, Ghost::Device))
+  const Node *Written = Call.written(0);
+  change(P) = {};
+  if (!Device || !Written)
+    return;
+  if (Now.Saved.contains(Device) && !Device->integer()) {
     Now.Restored = Call.At;
-  else if (Device)
-    Now.Choices[Device] = {Call.At,
-                           !R->Loops.empty() && Call.written(0) &&
-                                        !(*Call.written(0))[0]->constant()};
+    return;
+  }
+  Now.Choices[Device] = {Call.At};
+  if (!R->Loops.empty() && !R->Loops.back().At->Caller &&
+      !(*Written)[0]->constant())
+    change(P).At = Call.At;
 }
 
 /// Visits the choices of the entry that may have made \p Device current, where
@@ -100,12 +119,9 @@ void DeviceChecker::forEachChoice(const Assumptions &Known, Value Device,
       forEachChoice(Side, (*Device)[Holds ? 1 : 2], Visit);
 }
 
-void DeviceChecker::noteWork(const Path &P, const Site *At) {
-  if (R->Loops.empty() && !Now.Choices.empty())
-    forEachChoice(P.Known, currentDevice(*R, P), [&](Choice &Each) {
-      if (Each.IsInLoop && !Each.Inherited)
-        Each.Inherited = At;
-    });
+void DeviceChecker::noteWork(Path &P, const Site *At) {
+  if (R->Loops.empty() && stateOf(P).At && !stateOf(P).Inherited)
+    change(P).Inherited = At;
 }
 
 void DeviceChecker::checkGuard(const Path &P, ArrayRef<Value> Buffers,
@@ -133,7 +149,8 @@ void DeviceChecker::checkGuard(const Path &P, ArrayRef<Value> Buffers,
 /// \p Used must be of \p Device.
 void DeviceChecker::checkOwner(const Path &P, Value Used, Value Device,
                                const Site *At) {
-  const Value Owner = Used && Used->object() ? deviceOf(*R, Used->Root) : nullptr;
+  const Value Owner =
+      Used && Used->object() ? deviceOf(*R, Used->Root) : nullptr;
   if (!Owner || !Device || R->LacksCode ||
       P.Known.truth(R->T.equal(Owner, Device)) != false)
     return;
@@ -169,13 +186,15 @@ void DeviceChecker::checkZero(const Path &P, const ApiCall &Call) {
     return;
   const Value Current = currentDevice(*R, P);
   const Site *Chosen = Now.Choices.lookup(Current).At;
-  const bool IsCallers = Current == onEntry(*R, Ghost::Device) &&
-                         !R->Unit.Traits.hasMain() &&
-                         (R->Unit.Traits.usesTensors() || Call[Role::Location] ||
-                          R->Unit.Traits.asksForDevice());
-  if (P.Known.number(Current) != 0 && (IsCallers || (Chosen && R->Loops.empty())))
+  const bool IsCallers =
+      Current == onEntry(*R, Ghost::Device) && !R->Unit.Traits.hasMain() &&
+      (R->Unit.Traits.usesTensors() || Call[Role::Location] ||
+       R->Unit.Traits.asksForDevice());
+  if (P.Known.number(Current) != 0 &&
+      (IsCallers || (Chosen && R->Loops.empty())))
     Now.Zeros.push_back({Fault::DeviceZero, Call.At, "", "",
-                         Zero == Call.At->Node ? nullptr : R->here(Zero), Chosen});
+                         Zero == Call.At->Node ? nullptr : R->here(Zero),
+                         Chosen});
 }
 
 void DeviceChecker::beforeCall(Path &P, const ApiCall &Call) {
@@ -184,8 +203,10 @@ void DeviceChecker::beforeCall(Path &P, const ApiCall &Call) {
   if (Does == Effect::SetDevice) {
     // What was asked of device 0 may have served to choose one.
     Now.Zeros.clear();
-    return choose(Call);
+    return choose(P, Call);
   }
+  if (Does == Effect::GetDevice)
+    Now.Saved.insert(currentDevice(*R, P));
   if (Call[Role::Device] || Call[Role::Location])
     checkZero(P, Call);
   if (!matters() || !Call.isQueued())
@@ -221,9 +242,15 @@ void DeviceChecker::onLaunch(Path &P, const LaunchCall &Call) {
 }
 
 void DeviceChecker::onExit(Path &P, const Exit &How) {
-  if (!How.EndsProgram && !endsInFailure(*R, P) && !Now.Choices.empty())
-    forEachChoice(P.Known, currentDevice(*R, P),
-                  [&](Choice &Each) { Each.Returned = R->here(How.Node); });
+  if (How.EndsProgram || Now.Choices.empty())
+    return;
+  const std::optional<Assumptions> Known = onSuccess(*R, P);
+  if (!Known)
+    return;
+  forEachChoice(*Known, currentDevice(*R, P),
+                [](Choice &Each) { Each.IsLeft = true; });
+  if (stateOf(P).Inherited)
+    Now.LeftByLoop = stateOf(P);
 }
 
 // Many programs choose the device ahead of every use and never restore it. So a
@@ -238,17 +265,17 @@ void DeviceChecker::endEntry(bool IsFinished) {
   HasConvention |= Now.Restored != nullptr;
   if (!IsFinished || R->LacksCode || !R->Unit.Traits.hasUnseenCallers(R->Entry))
     return;
-  for (const Choice &Each : llvm::make_second_range(Now.Choices)) {
-    if (!Each.Returned)
-      continue;
-    // A choice that follows the restoring is the function's purpose.
-    if (Now.Restored && Now.Restored->seenFrom(0) != Each.At->seenFrom(0))
-      return report({Fault::NotRestored, Each.At->seenFrom(0), "", "", nullptr,
-                     Now.Restored->seenFrom(0)});
-    if (Each.Inherited)
-      return LeftByLoops.push_back({Fault::LeftByLoop, Each.At->seenFrom(0), "",
-                                    "", Each.Inherited->seenFrom(0)});
+  if (!Now.Restored) {
+    if (const auto [At, Inherited] = Now.LeftByLoop; At)
+      LeftByLoops.push_back(
+          {Fault::LeftByLoop, At->seenFrom(0), "", "", Inherited->seenFrom(0)});
+    return;
   }
+  // A callee that restores the device says nothing of its caller's purpose.
+  for (const Choice &Each : llvm::make_second_range(Now.Choices))
+    if (Each.IsLeft && !Now.Restored->Caller)
+      return report({Fault::NotRestored, Each.At->seenFrom(0), "", "", nullptr,
+                     Now.Restored});
 }
 
 void DeviceChecker::finish(Session &Unit, bool) {

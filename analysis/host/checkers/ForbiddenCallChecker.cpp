@@ -152,8 +152,7 @@ void ForbiddenCallChecker::beforeCall(Path &P, const ApiCall &Call) {
   if (Call.Api.Does == Effect::Reset && Call.Api.Status == Library::Runtime) {
     Mark Reset{{Call.Time, nullptr, Call.At}};
     for (const Resource &State : P.Resources)
-      if (!State.ReleasedAt &&
-          deviceOf(*R, State.Id) == currentDevice(*R, P) &&
+      if (!State.ReleasedAt && deviceOf(*R, State.Id) == currentDevice(*R, P) &&
           !State.Id->object()->WorksOnHost)
         Reset.Ended.push_back(State.Id);
     if (!Reset.Ended.empty())
@@ -190,7 +189,9 @@ void ForbiddenCallChecker::onExit(Path &P, const Exit &How) {
 void ForbiddenCallChecker::endEntry(bool IsFinished) {
   for (const Site *Opened : OpenGroups)
     if (IsFinished && !R->LacksCode && ClosedGroups.contains(Opened))
-      report({Fault::OpenGroup, Opened->seenFrom(0)->Node, {},
+      report({Fault::OpenGroup,
+              Opened->seenFrom(0)->Node,
+              {},
               R->Entry.Defined->Name.str()});
 }
 

@@ -19,9 +19,8 @@ void LaunchErrorChecker::onLaunch(Path &P, const LaunchCall &Call) {
                  [&](const OpenLaunch &Each) { return Each.At == Call.At; });
   Open.push_back({{Call.Time, nullptr, Call.At}, Call.Stream});
   Open.back().IsOnTensors =
-      llvm::any_of(Call.Scalars, [](const LaunchPart *Each) {
-        return tensorAt(Each->Held);
-      });
+      llvm::any_of(Call.Scalars,
+                   [](const LaunchPart *Each) { return tensorAt(Each->Held); });
   keepNewest(*R, Open, budget::host::OpenLaunches,
              "so many launches are unchecked that this one is forgotten");
 }

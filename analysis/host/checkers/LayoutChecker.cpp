@@ -10,9 +10,9 @@ namespace {
 class LayoutChecker : public Checker {
 public:
   void beginEntry() override {
- Unchecked.clear();
- HandedOver.clear();
- }
+    Unchecked.clear();
+    HandedOver.clear();
+  }
 
   void onLaunch(Path &P, const LaunchCall &Call) override {
     for (const LaunchPart *Each : Call.Scalars) {

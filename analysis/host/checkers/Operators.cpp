@@ -11,9 +11,10 @@ SmallVector<Value, 4> buffersOf(const ApiCall &Call) {
     if (const Value Address = Call.at(Use.Argument))
       Buffers.push_back(Address);
   // CUB's algorithms only give a size if their first argument is null.
-  if (Call.Callee->description().IsTemplateLibrary && Call[models::Role::Stream] &&
-      Call.Arguments.front()->integer() != 0)
-    for (const auto [Index, Parameter] : llvm::enumerate(Call.Callee->Parameters))
+  if (Call.Callee->description().IsTemplateLibrary &&
+      Call[models::Role::Stream] && Call.Arguments.front()->integer() != 0)
+    for (const auto [Index, Parameter] :
+         llvm::enumerate(Call.Callee->Parameters))
       if (Parameter->Of->isPointer() && Call.at(Index) &&
           Call.Api.argument(models::Role::Stream) != Index)
         Buffers.push_back(Call.at(Index));
@@ -41,10 +42,13 @@ bool answersFor(Run &R, const Path &P, const Tensor &Given) {
           P.Known.number(Given.Space) == models::DeviceSpace);
 }
 
-bool endsInFailure(const Run &R, const Path &P) {
-  return P.Failing || P.Doomed ||
-         (R.Entry.Defined->Of->Status != models::Library::None &&
-          !P.Stack.empty() && P.Known.truth(P.Stack.back()) == true);
+std::optional<Assumptions> onSuccess(const Run &R, const Path &P) {
+  Assumptions Known = P.Known;
+  if (P.Failing || P.Doomed ||
+      (R.Entry.Defined->Of->Status != models::Library::None &&
+       !P.Stack.empty() && !Known.assume(P.Stack.back(), false)))
+    return std::nullopt;
+  return Known;
 }
 
 bool mayActForUser(const ir::Function *Callee) {

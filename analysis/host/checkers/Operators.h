@@ -16,8 +16,9 @@ SmallVector<Value, 4> buffersOf(const LaunchCall &Call);
 /// fit for a kernel.
 bool answersFor(Run &R, const Path &P, const Tensor &Given);
 
-/// Whether the entry ends on \p P because something has failed.
-bool endsInFailure(const Run &R, const Path &P);
+/// What holds if the entry, which ends on \p P, has succeeded. Empty if it
+/// cannot have.
+std::optional<Assumptions> onSuccess(const Run &R, const Path &P);
 
 /// Whether code that is not followed may choose a device, wait, or end a
 /// capture on the program's behalf. A framework's operations do none of these.

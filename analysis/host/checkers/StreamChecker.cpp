@@ -172,7 +172,8 @@ void StreamChecker::copyBatch(Path &P, const ApiCall &Call) {
   Queued.Borrows = true;
   // The first source is the one that the first attributes are sure to be for.
   if (Order && Order != models::ReadDuringCall)
-    Queued.Uses.push_back({R->Mem.read(P, Call[Role::Data]), nullptr, true, false});
+    Queued.Uses.push_back(
+        {R->Mem.read(P, Call[Role::Data]), nullptr, true, false});
   enqueue(P, std::move(Queued));
 }
 
@@ -315,8 +316,9 @@ void StreamChecker::touch(Path &P, Value Address, bool Writes, const Node *At,
     for (const BufferUse &Use : Earlier.Uses)
       if (!Earlier.IsCallback && (Writes || Use.Writes) &&
           covers(R->T, P, Use, Address)) {
-        report(P, Earlier,
-               {R->subjectOf(Address), Earlier.At, R->here(At), Is, Use.Writes});
+        report(
+            P, Earlier,
+            {R->subjectOf(Address), Earlier.At, R->here(At), Is, Use.Writes});
         break;
       }
 }
@@ -327,7 +329,8 @@ void StreamChecker::onStorageEnd(Path &P, Value Root, const Node *At) {
   const Resource *State = P.find(Root);
   // `cudaFree` of stream-ordered memory does not wait as it does for any other.
   const ir::Function *Releaser = At->Is == Op::Call ? At->function() : nullptr;
-  const models::Function *Api = Releaser ? Releaser->description().Api : nullptr;
+  const models::Function *Api =
+      Releaser ? Releaser->description().Api : nullptr;
   const bool IsFreedAtOnce = Api && Api->Blocks && isStreamOrdered(Root);
   auto UsesIt = [&](const Work &Earlier) {
     return (Earlier.IsCallback || (State && State->Registered) ||

@@ -42,7 +42,8 @@ bool isPinned(const Path &P, Value Address) {
 bool isStreamOrdered(Value Address) {
   const Site *Made = Address->object() ? Address->object()->Made : nullptr;
   const ir::Function *Allocator = Made ? Made->Node->function() : nullptr;
-  const models::Function *Api = Allocator ? Allocator->description().Api : nullptr;
+  const models::Function *Api =
+      Allocator ? Allocator->description().Api : nullptr;
   return Api && models::isLinearDeviceMemory(Api->Resource) &&
          Api->argument(Role::Stream);
 }

@@ -245,7 +245,8 @@ static void configure(Run &R, Path &P, const ApiCall &Call) {
   } else if (Does == Effect::Callback && Data) {
     R.Mem.invalidate(P, Data, Ownership::Lent);
   } else if (Does == Effect::SetDevice) {
-    setCurrentDevice(R, P, Call[Role::Device] ? Call[Role::Device] : R.unknown());
+    setCurrentDevice(R, P,
+                     Call[Role::Device] ? Call[Role::Device] : R.unknown());
   } else if (Does == Effect::GetDevice && Data) {
     R.Mem.write(P, Data, currentDevice(R, P), Call.At->Node);
   } else if (Does == Effect::SetStream && Handle) {

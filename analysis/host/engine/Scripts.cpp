@@ -146,7 +146,7 @@ Value ScriptRun::compute(const Formula &E) {
   }
   case Primitive::If: {
     const Value Condition = valueOf(E, 0);
-    
+
     if (const std::optional<bool> Holds = P->Known.truth(Condition))
       return valueOf(E, *Holds ? 1 : 2);
     const Value IfTrue = valueOf(E, 1);
@@ -260,7 +260,8 @@ void ScriptRun::act(const Formula &E) {
   case Primitive::Escape:
     if (Subject.IsObject)
       readLayout(R, *P, V, false);
-    R.Mem.escape(*P, Subject.IsObject ? readGhost(R, *P, V, Ghost::Pointer) : V);
+    R.Mem.escape(*P,
+                 Subject.IsObject ? readGhost(R, *P, V, Ghost::Pointer) : V);
     break;
   case Primitive::Forget:
     R.Mem.invalidateMembers(*P, V);

@@ -66,8 +66,9 @@ Value Shapes::fromFirst(Value Shape, Value Axis) {
   const std::optional<int64_t> Number = P.Known.number(Axis);
   if (!Number)
     return Axis;
-  return T.integer(*Number < 0 ? *Number + P.Known.number(rank(Shape)).value_or(0)
-                               : *Number);
+  return T.integer(*Number < 0
+                       ? *Number + P.Known.number(rank(Shape)).value_or(0)
+                       : *Number);
 }
 
 // The count that was asked for while the rank was unknown is no longer free

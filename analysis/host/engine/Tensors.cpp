@@ -14,12 +14,11 @@ Value createBuffer(Run &R, const Site *Made) {
   return Buffer;
 }
 
-
-
 /// A buffer has one family on all paths, so it is on the device only if each
 /// path that has asked for it knows that.
 static void noteSide(Run &R, const Path &P, Object &Buffer, Value Owner) {
-  if (!Owner || P.Known.number(readGhost(R, P, Owner, Ghost::Space)) != models::DeviceSpace)
+  if (!Owner || P.Known.number(readGhost(R, P, Owner, Ghost::Space)) !=
+                    models::DeviceSpace)
     Buffer.Family = Family::Pooled;
 }
 
@@ -122,7 +121,8 @@ void readLayout(Run &R, Path &P, Value Object, bool ReadsStrides) {
 void dropBuffer(Run &R, Path &P, Value Owner, Value Buffer, const Site *At) {
   Resource *State = P.find(Buffer);
   const Slot Held = slotOf(Ghost::Pointer);
-  if (!State || !Buffer->object() || Buffer->object()->Lives != Storage::Owned ||
+  if (!State || !Buffer->object() ||
+      Buffer->object()->Lives != Storage::Owned ||
       State->Owner != Ownership::Ours || State->ReleasedAt ||
       (tensorAt(Buffer) && tensorAt(Buffer)->MayBeShared) ||
       llvm::any_of(P.Memory.all(), [&](const Cell &Each) {

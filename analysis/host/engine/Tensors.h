@@ -33,8 +33,8 @@ inline Tensor *tensorAt(Value Address) {
 
 /// A new buffer, which each path must then begin.
 Value createBuffer(Run &R, const Site *Made);
-/// Nothing has written it yet. It is on the side of the object at \p Owner, which
-/// may be null.
+/// Nothing has written it yet. It is on the side of the object at \p Owner,
+/// which may be null.
 void beginBuffer(Run &R, Path &P, Value Buffer, Value Bytes, Value Owner);
 /// Makes the new \p Buffer the elements of the tensor at \p Object. If a method
 /// makes it, \p Source is the tensor that the method is called on, else null.

@@ -48,7 +48,8 @@ void FunctionTraits::noteUse(const ir::Node &Each) {
   if (!Row)
     return;
   Pins |= Row->Does == models::Effect::Pin;
-  UsesTensors |= Row->Script.contains("data(") || Row->Script.contains("storage(");
+  UsesTensors |=
+      Row->Script.contains("data(") || Row->Script.contains("storage(");
   SetsDevice |= Row->Does == models::Effect::SetDevice;
   GetsDevice |= Row->Does == models::Effect::GetDevice;
 }
@@ -66,7 +67,7 @@ uint8_t FunctionTraits::ownTraitsOf(const ir::Function &Function) {
     if (Each.Is == Op::Call) {
       const models::Function *Row =
           Each.function() ? Each.function()->description().Api : nullptr;
-      
+
       IsRelevant |= Each.Of->Status != models::Library::None ||
                     (Row && (Row->Resource != models::Family::None ||
                              Row->Does == models::Effect::Model));

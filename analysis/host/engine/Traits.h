@@ -21,7 +21,6 @@ public:
   bool asksForPageableAccess() const { return AsksForPageable; }
   bool pinsMemory() const { return Pins; }
 
-
   bool usesTensors() const { return UsesTensors; }
   bool choosesDevices() const { return SetsDevice; }
   bool asksForDevice() const { return GetsDevice; }

@@ -46,6 +46,11 @@ bool fits(Role Which, QualType Type) {
     return isDim3(Type);
   case Role::Kind:
     return Type->isEnumeralType();
+  case Role::Callback:
+    return Type->isFunctionPointerType();
+  case Role::Location:
+  case Role::Attributes:
+    return Type->getPointeeOrArrayElementType()->isRecordType();
   case Role::Kernel:
   case Role::FirstArgument:
   case Role::Kept:

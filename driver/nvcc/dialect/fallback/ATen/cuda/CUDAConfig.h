@@ -1,5 +1,5 @@
-// A build of PyTorch for the CPU has the headers for CUDA, but does not generate
-// this one, which says what a build for NVIDIA's GPUs was linked with.
+// A build of PyTorch for the CPU has the headers for CUDA, but does not
+// generate this one, which says what a build for NVIDIA's GPUs was linked with.
 
 #pragma once
 
