@@ -44,6 +44,19 @@ static bool isWorthRunning(const ir::Definition &Each, KernelFeatures &Code) {
   return Uses.cooperates() || Uses.Allocation;
 }
 
+/// Whether this unit makes the launch, or may have chosen the size of a buffer
+/// for it. If not, the kernel's own unit sees as much.
+static bool hasPartInUnit(const Launch &Made) {
+  constexpr ptrdiff_t LauncherAndWrapper = 2;
+  return Made.Site->From ||
+         (llvm::count_if(Made.Calls,
+                         [](const ir::Node *Each) { return !Each->From; }) <
+              LauncherAndWrapper &&
+          llvm::any_of(Made.Buffers, [](const LaunchBuffer &Each) {
+            return Each.Bytes.has_value();
+          }));
+}
+
 std::vector<Fault> Engine::findFaults(ArrayRef<Launch> Launches,
                                       Coverage &Judged) {
   for (const ir::Function *Instance : Own->Code.LeftOut) {
@@ -55,8 +68,14 @@ std::vector<Fault> Engine::findFaults(ArrayRef<Launch> Launches,
     if (isWorthRunning(Each, Own->Features))
       ByTemplate[Each.Defined->Loc].push_back(Each.Defined);
   llvm::DenseMap<const ir::Function *, std::vector<const Launch *>> LaunchesOf;
-  for (const Launch &Each : Launches)
+  for (const Launch &Each : Launches) {
+    const bool IsLinked = Each.Kernel->body()->IsLinked;
+    if (IsLinked && !hasPartInUnit(Each))
+      continue;
+    if (IsLinked && !LaunchesOf.contains(Each.Kernel))
+      ByTemplate[Each.Kernel->Loc].push_back(Each.Kernel);
     LaunchesOf[Each.Kernel].push_back(&Each);
+  }
 
   std::vector<Fault> Kept;
   for (const auto &[Loc, Instances] : ByTemplate) {
