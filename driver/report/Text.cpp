@@ -1,5 +1,6 @@
 // The text format.
 
+#include "driver/nvcc/Torch.h"
 #include "driver/report/Escape.h"
 #include "driver/report/Formats.h"
 #include "llvm/ADT/StringExtras.h"
@@ -114,11 +115,9 @@ void TextPrinter::print(ArrayRef<Failure> Failures) const {
   std::map<std::tuple<StringRef, unsigned, StringRef>,
            std::vector<const Failure *>>
       ByCause;
-  // A cause that has no place, such as a missing framework, is said once.
+  // That PyTorch is missing is said once, for all the files that need it.
   for (const Failure &Each : Failures)
-    ByCause[{Each.At.Begin.Offset || !Each.Advice.empty()
-                 ? StringRef(Each.At.File)
-                 : "",
+    ByCause[{Each.Cause == nvcc::LacksTorch ? "" : StringRef(Each.At.File),
              Each.At.Begin.Offset, Each.Cause}]
         .push_back(&Each);
   for (const auto &Group : make_second_range(ByCause)) {
