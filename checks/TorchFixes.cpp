@@ -67,7 +67,8 @@ SmallVector<FixItHint, 2> guardDevice(const ir::Function &Operator,
   SmallVector<FixItHint, 2> Edits{FixItHint::CreateInsertion(
       Body->getLBracLoc().getLocWithOffset(1),
       newLineAt(First, Sources) +
-          llvm::formatv(models::TorchGuard.Use.data(), Tensor.Name).str())};
+          llvm::formatv(models::TorchGuard.Use.str().c_str(), Tensor.Name)
+              .str())};
   include(models::TorchGuard, First, Code, Edits);
   return Edits;
 }

@@ -103,6 +103,7 @@ conda_once() {
 }
 
 # The arguments are packages to install beside those of environment.yml.
+# shellcheck disable=SC2120
 use_conda() {
   local packages
   mapfile -t packages < <(sed -n '/^dependencies:/,$s/^ *- //p' "$root/environment.yml")

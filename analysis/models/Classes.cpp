@@ -26,7 +26,7 @@ static std::string nameOfScope(const DeclContext *Scope) {
   for (; Scope; Scope = Scope->getParent())
     if (const auto *Named = dyn_cast<NamedDecl>(Scope);
         Named && !Scope->isInlineNamespace())
-      Name = Named->getNameAsString() + (Name.empty() ? "" : "::") + Name;
+      Name.insert(0, Named->getNameAsString() + (Name.empty() ? "" : "::"));
   return Name;
 }
 
