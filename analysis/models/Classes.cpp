@@ -26,7 +26,7 @@ static std::string nameOfScope(const DeclContext *Scope) {
   for (; Scope; Scope = Scope->getParent())
     if (const auto *Named = dyn_cast<NamedDecl>(Scope);
         Named && !Scope->isInlineNamespace())
-      Name = Named->getNameAsString() + (Name.empty() ? "" : "::") + Name;
+      Name.insert(0, Named->getNameAsString() + (Name.empty() ? "" : "::"));
   return Name;
 }
 
@@ -47,9 +47,12 @@ static QualType classArgumentOf(const FunctionDecl *Declaration) {
 /// The names by which a row may know the scope of \p Declaration.
 static SmallVector<std::string, 2> scopesOf(const FunctionDecl *Declaration) {
   SmallVector<std::string, 2> Names{nameOfScope(Declaration->getDeclContext())};
-  if (const QualType Argument = classArgumentOf(Declaration);
-      !Argument.isNull())
-    Names.insert(Names.begin(), (Names[0] + "<" + wordFor(Argument) + ">").str());
+  if (const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(
+          Declaration->getDeclContext()))
+    for (const TemplateArgument &Each : Instance->getTemplateArgs().asArray())
+      if (Each.getKind() == TemplateArgument::Type)
+        Names.push_back(
+            (Names[0] + "<" + wordFor(Each.getAsType()) + ">").str());
   return Names;
 }
 
@@ -83,7 +86,8 @@ static int64_t elementBytesOf(const FunctionDecl *Declaration) {
     Element = firstTypeIn(Declaration->getTemplateSpecializationArgs());
   if (Element.isNull() || Element->isDependentType() ||
       Element->isIncompleteType() || !Element->isObjectType() ||
-      (Element->getAsRecordDecl() && Element->getAsRecordDecl()->isInvalidDecl()))
+      (Element->getAsRecordDecl() &&
+       Element->getAsRecordDecl()->isInvalidDecl()))
     return 0;
   return Declaration->getASTContext().getTypeSizeInChars(Element).getQuantity();
 }
@@ -139,8 +143,8 @@ llvm::Expected<std::vector<ClassRow>> parseClassRows(StringRef Text) {
       return llvm::createStringError("expected 'name(types): script' at '" +
                                      Line + "'");
     if (llvm::Error Failed = parseScript(Script).takeError())
-      return llvm::createStringError("in the model of '" + Name + "': " +
-                                     llvm::toString(std::move(Failed)));
+      return llvm::createStringError("in the model of '" + Name +
+                                     "': " + llvm::toString(std::move(Failed)));
     const auto [Scope, Function] = Name.trim().ltrim(':').rsplit("::");
     Rows.push_back(Function.empty()
                        ? ClassRow{"", Scope, Parameters, Script}
