@@ -94,7 +94,8 @@ public:
           !Context.Idents.get(Last->getRawIdentifier())
                .isKeyword(Context.getLangOpts()) &&
           (Next->isOneOf(tok::l_paren, tok::lesslessless) ||
-           Variables.contains(Last->getRawIdentifier())))
+           Variables.contains(Last->getRawIdentifier())) &&
+          !isInName(Last->getLocation()))
         return true;
     return false;
   }
@@ -110,7 +111,32 @@ private:
     Covered.insert(Sources.getExpansionLoc(Loc));
   }
 
+  /// A type or a template's arguments hold names that are no statements:
+  ///   throw std::runtime_error("...");    scale<threads><<<1, threads>>>();
+  void coverName(SourceRange Whole) {
+    const SourceLocation Begin = Sources.getFileLoc(Whole.getBegin());
+    const SourceLocation End = Sources.getFileLoc(Whole.getEnd());
+    if (Begin != End && Begin == Sources.getSpellingLoc(Whole.getBegin()) &&
+        End == Sources.getSpellingLoc(Whole.getEnd()))
+      Names.emplace_back(Begin, End);
+  }
+
+  void coverName(const TypeSourceInfo *Written) {
+    if (Written)
+      coverName(Written->getTypeLoc().getSourceRange());
+  }
+
+  bool isInName(SourceLocation Loc) const {
+    return llvm::any_of(Names, [&](SourceRange Each) {
+      return Each.getBegin() <= Loc && Loc <= Each.getEnd();
+    });
+  }
+
   void declare(const NamedDecl *Named) {
+    if (const auto *Declarator = dyn_cast<DeclaratorDecl>(Named))
+      coverName(Declarator->getTypeSourceInfo());
+    if (const auto *Alias = dyn_cast<TypedefNameDecl>(Named))
+      coverName(Alias->getTypeSourceInfo());
     cover(Named->getLocation());
     if (isa<VarDecl>(Named) && Named->getIdentifier())
       Variables.insert(Named->getName());
@@ -122,6 +148,12 @@ private:
     walk(Function, [&](const Stmt *Node) {
       cover(Node->getBeginLoc());
       cover(Node->getEndLoc());
+      if (isa<DeclRefExpr, OverloadExpr, DependentScopeDeclRefExpr>(Node))
+        coverName(Node->getSourceRange());
+      if (const auto *Cast = dyn_cast<ExplicitCastExpr>(Node))
+        coverName(Cast->getTypeInfoAsWritten());
+      if (const auto *Built = dyn_cast<CXXTemporaryObjectExpr>(Node))
+        coverName(Built->getTypeSourceInfo());
       if (const auto *Lambda = dyn_cast<LambdaExpr>(Node))
         add(Lambda->getCallOperator());
       if (const auto *Declarations = dyn_cast<DeclStmt>(Node))
@@ -136,6 +168,7 @@ private:
   const SourceManager &Sources;
   const Stmt *Body;
   llvm::DenseSet<SourceLocation> Covered;
+  SmallVector<SourceRange> Names;
   llvm::StringSet<> Variables;
 };
 
