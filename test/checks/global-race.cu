@@ -90,3 +90,10 @@ void launchOneRow(float *sums, int rows, unsigned depth) {
   if (rows == 1)
     addToColumn<<<dim3(12, rows), dim3(4, 1, depth / 32)>>>(sums);
 }
+
+// The atomic shows that several threads may pass the test.
+__global__ void eachStoresItsTicket(const float *scores, int *count, int *total) {
+  if (scores[threadIdx.x] > 0.5f)
+    *total = atomicAdd(count, 1) + 1; // CHECK: :[[@LINE]]:5: warning: 'total[0]' is written here by two threads
+}
+void launchTickets(const float *scores, int *count, int *total) { eachStoresItsTicket<<<1, 64>>>(scores, count, total); }

@@ -248,4 +248,14 @@ __global__ void barrierForAnotherDevice(int *out) {
   out[threadIdx.x] = tile[0];
 }
 
+// A warp's barrier orders only the lanes in its mask.
+__global__ void halvesWaitApart(int *out) {
+  __shared__ int near[32], far[32];
+  near[threadIdx.x] = far[threadIdx.x] = out[threadIdx.x];
+  __syncwarp(threadIdx.x < 16 ? 0x0000ffffu : 0xffff0000u);
+  out[threadIdx.x] = near[threadIdx.x ^ 1];
+  out[threadIdx.x] += far[threadIdx.x ^ 16]; // CHECK: :[[@LINE]]:23: warning: 'far[
+}
+void launchHalves(int *out) { halvesWaitApart<<<1, 32>>>(out); }
+
 #endif

@@ -18,6 +18,10 @@ static Guard blockGuardOf(const Sync &Made) {
 
 RaceJudge::RaceJudge(Inspection &Run)
     : Log(Run.Log), Facts(Run.Facts), Run(Run) {
+  for (const Access &Made : Log.Accesses)
+    if (Made.Kind == AccessKind::Atomic && Made.Address.isUniform() &&
+        !Made.IsLocked)
+      Contended.insert_range(Made.Running);
   for (const Sync &Made : Log.Syncs) {
     Phases.push_back(Phases.back() + (blockGuardOf(Made) == Always));
     if (!Made.holdsBlock())
@@ -63,6 +67,7 @@ Guard RaceJudge::unordered(ThreadAccess First, ThreadAccess Second) {
     ++Run.Steps;
     return !Made.holdsBlock() &&
            First.Thread / Made.Width == Second.Thread / Made.Width &&
+           Made.names(First.Thread, Second.Thread) &&
            Made.Running[First.Thread] != Never &&
            Made.Running[Second.Thread] != Never;
   };
@@ -85,8 +90,10 @@ bool RaceJudge::mayBeExclusive(ThreadAccess First, ThreadAccess Second) {
   if (Facts.implies(OfA, OfB) || Facts.implies(OfB, OfA) ||
       Facts.symbolsOf(OfA) == Facts.symbolsOf(OfB))
     return false;
+  // An atomic under the same condition shows that several threads may pass:
+  //   if (score > limit) { slot = atomicAdd(count, 1); out[0] = slot + 1; }
   if (A.Kind == B.Kind)
-    return true;
+    return A.Where.At != B.Where.At || !Contended.contains(OfA);
   const Guard OnlyA = Facts.simplify(OfA, OfB),
               OnlyB = Facts.simplify(OfB, OfA);
   // An update in place under a test of the thread's data is a count that lacks

@@ -51,6 +51,8 @@ private:
   bool IsBetweenBlocks = false;
   /// The atomics that come straight after a plain read of their region.
   llvm::DenseSet<const ir::Node *> Previewed;
+  /// The conditions under which threads update one element atomically.
+  llvm::DenseSet<Guard> Contended;
   /// How often each pair of places was looked at closely.
   llvm::DenseMap<std::pair<const ir::Node *, const ir::Node *>, unsigned> Tries;
   llvm::DenseMap<std::pair<unsigned, unsigned>, Guard> Unsynchronized;
