@@ -85,6 +85,24 @@ constexpr size_t LaunchChoices = 8, LaunchUnknowns = 8;
 
 } // namespace host
 
+// The search for an input that breaks the code.
+namespace inputs {
+
+/// An input is plausible if its buffers fit the memory of a large GPU, and its
+/// grid has no more threads than that has bytes.
+constexpr int64_t MostBytes = 80'000'000'000;
+/// How many changes are tried to get one input past a launcher's tests.
+constexpr unsigned Repairs = 64;
+/// The launches of one kernel, and the instances of one template, whose inputs
+/// are searched. More of them seldom index in another way.
+constexpr unsigned Launches = 8, Instances = 6;
+/// The lengths of one launch that are made ragged, one after the other.
+constexpr unsigned RaggedLengths = 3;
+/// The steps of one run of the search, and of all for a template.
+constexpr uint64_t StepsPerRun = 3'000'000, StepsPerTemplate = 12'000'000;
+
+} // namespace inputs
+
 // The device engine. A step is about one operation of one thread.
 namespace device {
 

@@ -26,6 +26,8 @@ struct KernelEffects {
   std::map<std::pair<unsigned, int64_t>, PointerUse> Pointers;
   /// A certain access to dynamic shared memory, or null.
   const ir::Node *DynamicShared = nullptr;
+  /// The bytes of the shared variables that it reads.
+  int64_t StaticShared = 0;
   /// It is certain to call `printf`.
   bool Prints = false;
 

@@ -2,65 +2,91 @@
 
 #pragma once
 
-#include "analysis/ir/Node.h"
+#include "analysis/Inputs.h"
 #include <array>
+#include <memory>
 
 namespace cudatidy {
 
 /// A number that the host computes.
 struct LaunchNumber {
-  int64_t Value = 0;
-  /// It rests on a trial value for something that only a run can tell. All the
-  /// numbers of one launch rest on the same trial values, so they agree with
-  /// one another, but the program may never pass them.
-  bool IsTrial = false;
-};
+  /// Empty unless it is the same for every input.
+  std::optional<int64_t> Exact;
+  /// How it follows from the inputs.
+  Formula Of = 0;
 
-/// Empty if nothing is known.
-using MaybeNumber = std::optional<LaunchNumber>;
+  /// \p Tried may be null.
+  std::optional<int64_t> under(const Trial *Tried) const {
+    return Tried && !Exact ? (*Tried)[Of] : Exact;
+  }
+};
 
 /// An allocation that a kernel's arguments point into.
 struct LaunchBuffer {
   /// The call that allocated it.
   const ir::Node *Origin = nullptr;
-  MaybeNumber Bytes;
+  LaunchNumber Bytes;
+  /// Its size follows from the same inputs as the grid, so the two can be held
+  /// against each other. Nothing says that a made-up length is within what a
+  /// buffer of a fixed size was made for.
+  bool IsTiedToGrid = true;
+  /// It is a tensor's, whose size a library computes from a shape.
+  bool IsTensor = false;
   /// The start is a multiple of this.
   unsigned Alignment = 1;
   /// Before this launch, nothing has written any of it from FilledBytes on.
   bool IsUninitialized = false;
   int64_t FilledBytes = 0;
   /// For an uninitialized buffer, a copy that reads all of it after this
-  /// launch, with no other write between.
+  /// launch, with no other write between. Origin, if it is returned.
   const ir::Node *ReadBack = nullptr;
 };
 
 /// An argument, or one member of it: a number, a pointer or a struct.
 struct LaunchValue {
-  MaybeNumber Integer; ///< Also 0 for a null pointer.
+  LaunchNumber Integer; ///< Also 0 for a null pointer.
+
   /// No launch passes a larger number than this.
   int64_t Most = INT64_MAX;
   /// It is the block's size along this axis, whatever that is.
   std::optional<unsigned> BlockAxis;
   /// An index into Launch::Buffers, and the bytes from that buffer's start.
   std::optional<unsigned> Buffer;
-  MaybeNumber Offset;
+  LaunchNumber Offset;
   /// The known members and base classes of a struct or closure.
   std::vector<std::pair<const ir::Field *, LaunchValue>> Members;
 };
 
 /// One way in which a kernel is launched. A launch in the source gives several
-/// if its callers, its branches or the trial values make its numbers differ.
+/// if its callers or its branches make its numbers differ.
 struct Launch {
   const ir::Function *Kernel = nullptr;
   const ir::Node *Site = nullptr;
   /// The calls that lead to Site, innermost first.
   std::vector<const ir::Node *> Calls;
-  std::array<MaybeNumber, 3> Grid, Block;
-  MaybeNumber SharedBytes;
+  std::array<LaunchNumber, 3> Grid, Block;
+  LaunchNumber SharedBytes;
   std::vector<LaunchValue> Arguments; ///< One for each parameter.
   std::vector<LaunchBuffer> Buffers;
-  /// The trial values by name, such as {"n", 1000}, for a witness.
-  std::vector<std::pair<std::string, int64_t>> Trials;
+  std::shared_ptr<const InputSpace> Space;
+  /// The inputs that shape the launch or size its buffers. Those of BlockAxes
+  /// are themselves a block's size, and those of RoundedUp are divided,
+  /// rounding up, to give the grid.
+  InputSet Lengths = 0, BlockAxes = 0, RoundedUp = 0;
+
+  InputSet inputsOfShape() const;
+  /// Whether the device accepts its block, or both that and its grid, as far as
+  /// they are known.
+  bool hasLegalBlock(const Trial &Tried) const;
+  bool hasLegalShape(const Trial &Tried) const;
+  double threadsUnder(const Trial &Tried) const;
+  /// Whether its threads and buffers are few enough for some GPU.
+  bool isPlausible(const Trial &Tried) const;
+  /// Visits each argument and each member of one.
+  void forEachValue(llvm::function_ref<void(const LaunchValue &)> Visit) const;
+  /// Equal for launches that the device engine cannot tell apart. Without
+  /// \p WithFormulas, that is while the inputs stay unknown.
+  llvm::hash_code hash(bool WithFormulas) const;
 };
 
 /// Keeps the first of the launches that the device engine cannot tell apart.

@@ -3,6 +3,7 @@
 #include "checks/KernelCheck.h"
 #include "analysis/device/Fault.h"
 #include "analysis/models/DeviceBuiltins.h"
+#include "checks/InputWords.h"
 #include "checks/fixes/Edits.h"
 #include "clang/Lex/Lexer.h"
 
@@ -24,30 +25,34 @@ static std::string blockOf(Triple Size) {
   return Text + (Text == "1" ? " thread" : " threads") + " a block";
 }
 
-static void noteSetting(Finding &Made, const device::Setting &Under) {
+static void noteSetting(Finding &Made, const Fault &Found) {
+  const device::Setting &Under = Found.Under;
+  const SourceLocation Loc =
+      Under.From ? placeOf(Under.From->Site) : Under.Function->Loc;
+  if (Found.Input)
+    noteIntent(Made, *Found.Input, Loc);
   std::string Text = (Under.IsBlockGuessed ? "seen with " : "launched with ") +
                      blockOf(Under.Block);
   if (Under.Sample)
     Text += formatv(", taking {0} for each unknown size", *Under.Sample);
-  if (Under.UsesTrials && Under.From->Trials.empty())
-    Text += ", trying a value for a size that is set at run time";
-  if (Under.UsesTrials)
-    for (const auto &[Index, Trial] : llvm::enumerate(Under.From->Trials))
-      Text += formatv("{0} {1} is {2}", Index ? " and" : ", if", Trial.first,
-                      Trial.second);
-  Made.note(Under.From ? placeOf(Under.From->Site) : Under.Function->Loc, Text);
+  if (Under.Tried && !Found.Input)
+    Text += "," + conditionOf(Under.From->Space->witness(*Under.Tried, -1, {}));
+  Made.note(Loc, Text);
   if (Under.From)
     Made.calledFrom(Under.From->Calls);
 }
 
 void KernelCheck::examine(Analysis &Unit) {
-  for (const Fault &Found : Unit.kernelFaults())
+  for (const Fault &Found : Unit.kernelFaults()) {
+    if (Found.Input && !isWanted(*Found.Input))
+      continue;
     if (std::optional<Finding> Made = word(Found, Unit)) {
       Made->calledFrom(Found.Main.Calls);
       if (Found.Kind != FaultKind::UncheckedAllocation)
-        noteSetting(*Made, Found.Under);
+        noteSetting(*Made, Found);
       report(*Made);
     }
+  }
 }
 
 std::string KernelCheck::threadOf(const Witness &Who) {

@@ -22,6 +22,9 @@ protected:
   /// calls and on the launch are added to it.
   virtual std::optional<Finding> word(const Fault &Found, Analysis &Unit) = 0;
 
+  /// Whether to report a fault that shows under \p Input.
+  virtual bool isWanted(const InputWitness &Input) const { return true; }
+
   /// Such as "thread (3,0,0)".
   static std::string threadOf(const device::Witness &Who);
 
@@ -39,6 +42,20 @@ protected:
 
   /// Both accesses of a race, the hazard, and the barrier that would end it.
   static Finding raceOf(const Fault &Found, const Analysis &Unit);
+};
+
+/// A check whose faults may rest on what a caller passes. If nothing shows that
+/// the code is meant for that input, only `Strict` reports them.
+class InputCheck : public KernelCheck {
+public:
+  using KernelCheck::KernelCheck;
+
+protected:
+  bool isWanted(const InputWitness &Input) const final {
+    return Strict || Input.Why != Intent::Unstated;
+  }
+
+  const bool Strict = flagOption("Strict");
 };
 
 } // namespace cudatidy

@@ -1,13 +1,14 @@
 // cuda-misaligned-access: a wide access at an address that does not suit it.
 
+#include "checks/InputWords.h"
 #include "checks/KernelCheck.h"
 
 namespace cudatidy {
 namespace {
 
-class MisalignedAccessCheck : public KernelCheck {
+class MisalignedAccessCheck : public InputCheck {
 public:
-  using KernelCheck::KernelCheck;
+  using InputCheck::InputCheck;
 
 private:
   std::optional<Finding> word(const Fault &Found, Analysis &Unit) override {
@@ -16,9 +17,10 @@ private:
     return Finding(placeOf(Found.Main.At),
                    formatv("this access needs an address that is a multiple of "
                            "{0} bytes, so the kernel faults when {1} makes it "
-                           "at {2}",
+                           "at {2}{3}",
                            Found.Amount, threadAndBlockOf(Found.Main),
-                           elementOf(Found, Unit)));
+                           elementOf(Found, Unit),
+                           Found.Input ? conditionOf(*Found.Input) : ""));
   }
 };
 

@@ -23,6 +23,12 @@ private:
   }
 
   std::optional<Finding> word(const Fault &Found, Analysis &Unit) override {
+    if (Found.Kind == FaultKind::UnwrittenResult &&
+        Found.Main.At == Found.Related)
+      return Finding(placeOf(Found.Main.At),
+                     formatv("this tensor is returned, but the kernel does not "
+                             "write {0}",
+                             elementOf(Found, Unit)));
     if (Found.Kind == FaultKind::UnwrittenResult)
       return Finding(placeOf(Found.Main.At),
                      formatv("this copies {0}, which neither the host nor the "

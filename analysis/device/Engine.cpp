@@ -4,6 +4,7 @@
 #include "analysis/device/checkers/Effects.h"
 #include "analysis/device/engine/Grid.h"
 #include "analysis/device/plan/Causes.h"
+#include "analysis/device/plan/InputSearch.h"
 #include "analysis/device/plan/RunPlanner.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Support/TimeProfiler.h"
@@ -53,7 +54,7 @@ static bool hasPartInUnit(const Launch &Made) {
                          [](const ir::Node *Each) { return !Each->From; }) <
               LauncherAndWrapper &&
           llvm::any_of(Made.Buffers, [](const LaunchBuffer &Each) {
-            return Each.Bytes.has_value();
+            return Each.Bytes.Exact || Each.Bytes.Of;
           }));
 }
 
@@ -64,9 +65,13 @@ std::vector<Fault> Engine::findFaults(ArrayRef<Launch> Launches,
     Judged.giveUp("its template has more instances than there is room for");
   }
   llvm::MapVector<SourceLocation, std::vector<const ir::Function *>> ByTemplate;
-  for (const ir::Definition &Each : Own->Code.Functions)
+  llvm::DenseSet<SourceLocation> Used;
+  for (const ir::Definition &Each : Own->Code.Functions) {
     if (isWorthRunning(Each, Own->Features))
       ByTemplate[Each.Defined->Loc].push_back(Each.Defined);
+    if (Each.IsUsed)
+      Used.insert(Each.Defined->Loc);
+  }
   llvm::DenseMap<const ir::Function *, std::vector<const Launch *>> LaunchesOf;
   for (const Launch &Each : Launches) {
     const bool IsLinked = Each.Kernel->body()->IsLinked;
@@ -81,6 +86,8 @@ std::vector<Fault> Engine::findFaults(ArrayRef<Launch> Launches,
   for (const auto &[Loc, Instances] : ByTemplate) {
     std::vector<Fault> Found;
     uint64_t Steps = 0;
+    InputSearch Inputs(Instances, Used.contains(Loc), Own->Features,
+                       Own->Printer);
     for (const ir::Function *Function : Instances) {
       Judged.begin(*Function, Coverage::Side::Device);
       if (Steps > budget::device::StepsPerTemplate) {
@@ -92,8 +99,15 @@ std::vector<Fault> Engine::findFaults(ArrayRef<Launch> Launches,
       RunPlanner Runs(*Function, Own->Features, Found, Judged, Own->Printer);
       Runs.judge(LaunchesOf.lookup(Function));
       Steps += Runs.steps();
+      Inputs.search(*Function, LaunchesOf.lookup(Function), Judged);
     }
     keepCauses(Found, Kept);
+    // A fault that needs no search says more than one of its kind that does.
+    for (const Fault &Each : Inputs.faults())
+      if (llvm::none_of(Found, [&](const Fault &Plain) {
+            return Plain.Kind == Each.Kind;
+          }))
+        Kept.push_back(Each);
   }
   return Kept;
 }

@@ -38,8 +38,8 @@ struct Setting {
   const Launch *From = nullptr;
   Triple Block{1, 1, 1};
   bool IsBlockGuessed = false;
-  /// The launch's trial values were taken as numbers and not as unknowns.
-  bool UsesTrials = false;
+  /// The numbers that were put for inputs of the launch, or null.
+  std::shared_ptr<const Trial> Tried;
   /// Stands in for every unknown integer parameter.
   std::optional<int64_t> Sample;
 };
@@ -56,8 +56,12 @@ enum class FaultKind : uint8_t {
   /// Other comes first in program order. A barrier before Related orders them.
   SharedRace,
   GlobalRace,
-  /// Main touches Element, in an object of Amount bytes that Related made.
+  /// Main touches Element, in an object of Amount bytes that Related made. If
+  /// its size is only inferred, Amount is 0.
   OutOfBounds,
+  /// The grid leaves out Amount items that Main would write. With 0, it is
+  /// empty.
+  RoundedDownGrid,
   /// Main touches the address Amount, which is in no object.
   StrayAddress,
   /// Main touches Element, whose address is no multiple of Amount.
@@ -115,7 +119,14 @@ struct Fault {
   bool IsPartlyWritten = false;
   /// The object's size rests on a trial value.
   bool IsSizeTrial = false;
+  /// Other places in the kernel with the same fault.
+  std::vector<const ir::Node *> Siblings;
+  /// Empty unless a search found the input under which it shows.
+  std::optional<InputWitness> Input;
   Setting Under;
+
+  /// Whether nothing shows that the code is meant for that input.
+  bool isLatent() const { return Input && Input->Why == Intent::Unstated; }
 };
 
 } // namespace cudatidy::device

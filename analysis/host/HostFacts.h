@@ -176,6 +176,17 @@ struct BadLaunch {
   SourceLocation Detail;
   /// The grid would do as the block.
   bool FitsSwapped = false;
+  /// Empty if it does not depend on the input.
+  std::optional<InputWitness> Input;
+};
+
+/// A size that wraps in 32 bits on the host.
+struct SizeOverflow {
+  /// The product, or the conversion from a wider type.
+  const ir::Node *Narrow;
+  const Site *Used;
+  int64_t Number;
+  InputWitness Input;
 };
 
 /// A copy from device memory that nothing has written.
@@ -204,6 +215,7 @@ struct HostFacts {
   std::vector<ForbiddenCall> ForbiddenCalls;
   std::vector<BadLayout> BadLayouts;
   std::vector<BadLaunch> BadLaunches;
+  std::vector<SizeOverflow> SizeOverflows;
   std::vector<UnfilledRead> UnfilledReads;
   /// Without repeats, in a stable order.
   std::vector<Launch> Launches;

@@ -48,5 +48,7 @@ constexpr unsigned MaxThreadsPerBlock = 1024;
 constexpr int64_t MaxBlock[] = {1024, 1024, 64};
 constexpr int64_t MaxGrid[] = {2147483647, 65535, 65535};
 constexpr int64_t MaxSharedWithoutOptIn = 49152;
+/// The most to which any device lets a kernel opt in.
+constexpr int64_t MaxSharedWithOptIn = 232448;
 
 } // namespace cudatidy::models

@@ -114,6 +114,7 @@ Model modelOf(const FunctionDecl *Function) {
       .Case("clamp", Model::Clamp)
       .Cases({"ceil", "ceilf"}, Model::Ceiling)
       .Cases({"floor", "floorf"}, Model::Floor)
+      .Case("gcd", Model::CommonDivisor)
       .Case("swap", Model::Swap)
       .Case("exchange", Model::Exchange)
       .Cases({"make_unique", "make_shared"}, Model::MakeOwner)

@@ -16,6 +16,7 @@ enum class Model : uint8_t {
   Clamp,
   Ceiling,
   Floor,
+  CommonDivisor,
   Swap,
   Exchange,
   MakeOwner, ///< `make_unique` and `make_shared`.

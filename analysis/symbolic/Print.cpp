@@ -61,8 +61,8 @@ std::string spellPlace(Value Place) {
 
 static std::string spellOperation(Value V) {
   static constexpr llvm::StringLiteral Names[] = {
-      "*", "/",   "%",   "<<",    ">>",   "&",       "|",
-      "^", "min", "max", "ratio", "real", "unknown", "copy"};
+      "*",   "/",   "%",   "<<",    ">>",   "&",       "|",   "^",
+      "min", "max", "gcd", "ratio", "real", "unknown", "copy"};
   const StringRef Name = Names[V->Number];
   const auto Parts =
       llvm::map_to_vector(V->Operands, [](Value Each) { return spell(Each); });

@@ -187,6 +187,8 @@ std::optional<int64_t> computeExactly(Operator Which, int64_t A, int64_t B) {
     return std::min(A, B);
   case Operator::Maximum:
     return std::max(A, B);
+  case Operator::CommonDivisor:
+    return A > 0 && B > 0 ? std::optional(std::gcd(A, B)) : std::nullopt;
   case Operator::Ratio:
     return Divides && A % B == 0 ? std::optional(A / B) : std::nullopt;
   default:

@@ -44,6 +44,7 @@ enum class Operator : uint8_t {
   Xor,
   Minimum,
   Maximum,
+  CommonDivisor,
   Ratio,  ///< A division in floating point that is yet to be rounded.
   Real,   ///< Any other number that need not be whole.
   Opaque, ///< Unknown, but the same for the same operands.
@@ -73,6 +74,8 @@ struct Term {
   bool HasStatus = false;
   /// A Symbol that stands for a formula, and so may not take every value.
   mutable bool IsBlurred = false;
+  /// A Symbol for a size that the caller chooses and a library reports.
+  mutable bool IsReportedSize = false;
   /// The nodes in it, up to a limit.
   uint16_t Size = 1;
   /// Younger terms have greater ones.

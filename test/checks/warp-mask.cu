@@ -86,3 +86,18 @@ __global__ void tiles(int *data) {
 }
 
 void launch(int *data) { partialWarp<<<1, 40>>>(data); }
+
+__global__ void sourceOutsideMask(int *out) {
+  const unsigned mask = threadIdx.x < 16 ? 0x0000ffffu : 0xffff0000u;
+  out[threadIdx.x] = __shfl_xor_sync(mask, out[threadIdx.x], 16); // CHECK: :[[@LINE]]:22: warning: {{.*}}lane 16
+}
+
+__global__ void sourceInsideMask(int *out) {
+  const unsigned mask = threadIdx.x < 16 ? 0x0000ffffu : 0xffff0000u;
+  out[threadIdx.x] = __shfl_xor_sync(mask, out[threadIdx.x], 8);
+}
+
+void launchHalves(int *out) {
+  sourceOutsideMask<<<1, 32>>>(out);
+  sourceInsideMask<<<1, 32>>>(out);
+}

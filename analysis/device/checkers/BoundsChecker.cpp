@@ -135,6 +135,14 @@ bool BoundsChecker::checkExtent(const Access &Made) {
                                 "buffer that they cannot go together");
       return Done.insert(Made.Where.At).second;
     }
+    // A caller may pad its tensor to whole vectors:
+    //   if (i * 4 < n) x = reinterpret_cast<float4 *>(in)[i];
+    if (About.IsSizeTrial && About.Alignment == 0 &&
+        Made.Address.Terms[Thread].Number < *About.Bytes &&
+        Made.Address.Terms[Thread].Number >= 0) {
+      Lost.veto(*Made.Where.At, "the caller may pass only whole vectors");
+      continue;
+    }
     if ((std::exchange(IsFirst, false) || When == Always) &&
         isUnprotected(Made, Thread)) {
       Fault &Outside = report(FaultKind::OutOfBounds, Made, Thread);

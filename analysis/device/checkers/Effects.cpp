@@ -59,6 +59,9 @@ KernelEffects effectsIn(const Trace &Log, const Logic &Facts) {
     if (const auto *Named = dyn_cast_or_null<ir::Variable>(About.Name);
         Named && Named->Lives == ir::Storage::DynamicShared)
       Effects.DynamicShared = Use.Certain;
+    // The compiler drops a variable that is never read.
+    else if (About.In == Space::Shared && Use.Reads)
+      Effects.StaticShared += About.Bytes.value_or(0);
   }
   for (auto &[Where, Use] : Effects.Pointers)
     Use.Escapes |= WritesAnywhere;

@@ -7,7 +7,8 @@ namespace cudatidy::device {
 void checkResults(Inspection &Run) {
   for (const UnwrittenPart &Part : Run.Log.Unwritten) {
     const Region &About = Run.Log.Regions[Part.Region];
-    if (About.Name->Of->Element->Is == ir::Type::Record) {
+    if (const ir::Type &Of = *About.Name->Of->Element;
+        Of.Is == ir::Type::Record && Part.Offset % Of.size() != 0) {
       Run.Lost.veto(*Part.ReadBack, "the unwritten bytes may be padding, or "
                                     "members that are left unset on purpose");
       continue;
@@ -18,6 +19,7 @@ void checkResults(Inspection &Run) {
                          About.Origin,
                          About.Name,
                          About.nameOf(Term::known(Part.Offset))});
+    Run.Found.back().IsSizeTrial = About.IsSizeTrial;
   }
 }
 

@@ -106,7 +106,8 @@ void Accesses::record(AccessKind Kind, const Value &Address, Slot What,
                       const ir::Node &At, const Value &Stored) {
   const Objects::Local *Array =
       Address.isLocal() ? Things.local(Address.Region) : nullptr;
-  if ((Address.isLocal() && !(Array && Array->Bytes)) || !R.isTracing())
+  if ((Address.isLocal() && !(Array && Array->Bytes)) || !R.isTracing() ||
+      R.Given.For == Purpose::Extremes)
     return;
   use(Address.Tainted, At, true);
   if (!Array && R.Log.Regions[Address.Region].In == Space::Global)
@@ -159,6 +160,30 @@ Taints Accesses::taintUnwritten(const Value &Address, Slot What,
         return !(Missing[Thread] == None) &&
                isPresent(R.Facts, R.Now.Running, Thread, IsUntouched);
       });
+}
+
+// Only an update asks. A variable that is set on some paths counts as set.
+//   float sums[4];
+//   for (int k = 0; k < n; ++k) sums[k % 4] += in[k];
+Taints Accesses::taintUnset(const Value &Address, Slot What,
+                            const ir::Node &At) {
+  const Objects::Local *Own =
+      Address.isLocal() ? Things.local(Address.Region) : nullptr;
+  const std::optional<int64_t> Offset = Address.constant();
+  if (!Own || !Own->Name || Own->MayBeSet || !Offset ||
+      Own->Name->Lives != ir::Storage::Local ||
+      !Own->Of->innermost()->isArithmetic() || !What.HasSize ||
+      R.Given.For != Purpose::Faults || *Offset < 0 ||
+      *Offset >= Own->Of->knownSize() ||
+      R.Now.object(Address.Region).has(*Offset, What.Size))
+    return {};
+  return R.Log.Deferred.add({TaintSource::UnwrittenMemory, R.here(At),
+                             Value(Address).pointingInto(Things.memory().add(
+                                 {Space::Local, Own->Name})),
+                             true},
+                            R.Threads, [&](unsigned Thread) {
+                              return R.Now.Running[Thread] != Never;
+                            });
 }
 
 void Accesses::use(const Taints &Marks, const ir::Node &At, bool IsAddress) {

@@ -34,6 +34,9 @@ public:
               const ir::Node &At, const Value &Stored = Value::vague());
   /// Marks the threads that would read an unwritten byte.
   Taints taintUnwritten(const Value &Address, Slot What, const ir::Node &At);
+  /// Marks all threads if \p Address is in a local variable with no value
+  /// there.
+  Taints taintUnset(const Value &Address, Slot What, const ir::Node &At);
   /// A value with \p Marks leaves the block, or serves as an address.
   void use(const Taints &Marks, const ir::Node &At, bool IsAddress);
 

@@ -48,7 +48,9 @@ Value Coordinates::along(DeviceOp Of, unsigned Axis) {
 Value Coordinates::threadRank() const {
   return R.Given.isProbe()
              ? ownUnknown(mix(unsigned(DeviceOp::GroupRank), 0))
-             : Value::of(Lanes<Term>::generate(R.Threads, Term::known));
+             : Value::of(Lanes<Term>::generate(R.Threads, [&](unsigned Thread) {
+                 return Term::known(R.Log.rankOf(Thread));
+               }));
 }
 
 Value Coordinates::productOf(DeviceOp Size) {

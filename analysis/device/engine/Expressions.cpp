@@ -190,8 +190,15 @@ Value Expressions::update(const Node &Update) {
   const Value Operand = evaluate(*Update[1]);
   Value Address = evaluate(*Update[0]);
   const Slot What = Slot::of(Update);
-  Value Old = I.Traced.load(Address, *Update.Of, What, Update);
+  // Masks may set every bit of a word, one update after the other.
+  const bool Accumulates = Update.operation() != Operation::And &&
+                           Update.operation() != Operation::Or;
+  Value Old =
+      I.Traced.load(Address, *Update.Of, What, Update)
+          .taintedBy(Accumulates ? I.Traced.taintUnset(Address, What, Update)
+                                 : Taints());
   Value New = I.Operate.update(Update, Old, Operand);
+  const llvm::SaveAndRestore InPlace(I.Things.memory().IsUpdating, Accumulates);
   I.Traced.store(Address, What, New, Update);
   if (Update.has(ir::YieldsAddress))
     return Address;

@@ -59,7 +59,7 @@ std::vector<std::optional<Triple>> Grid::chooseBlocks() {
   bool IsExact = true;
   for (unsigned Axis = 0; Axis < 3; ++Axis) {
     // A single block along an axis is one whatever the block's shape.
-    const MaybeNumber &Passed = Given.From->Grid[Axis];
+    const LaunchNumber &Passed = Given.From->Grid[Axis];
     const std::optional<int64_t> Size =
         Given.number(Passed) == 1 ? 1 : Given.extent(Passed);
     IsExact &= Size.has_value();
@@ -67,6 +67,10 @@ std::vector<std::optional<Triple>> Grid::chooseBlocks() {
     Last[Axis] = Size ? std::clamp<int64_t>(*Size, 1, INT32_MAX) - 1
                       : Uses.BlockAxes[Axis];
   }
+  if (Given.For == Purpose::Footprint)
+    return {Last};
+  if (Given.For == Purpose::Extremes)
+    return {Last, Triple{}};
   Chosen.insert(Last);
   for (unsigned Axis = 0; Axis < 3; ++Axis) {
     Triple Neighbour{};
@@ -95,9 +99,12 @@ void Grid::runBlock(std::optional<Triple> Index) {
   R.Now.Running = Always;
   R.Parted.clear();
   R.HoldsLock = false;
-  R.HurryAfter = R.spent() + budget::device::StepsBeforeHurry;
-  R.LoopAllowance =
-      Given.For == Purpose::Barriers ? 0 : budget::device::StepsForLoops;
+  R.HurryAfter =
+      R.spent() + (Given.isSearch() ? Given.MostSteps / 4
+                                    : budget::device::StepsBeforeHurry);
+  R.LoopAllowance = Given.For == Purpose::Barriers || Given.isSearch()
+                        ? 0
+                        : budget::device::StepsForLoops;
 
   Frame Outermost(*Given.Function);
   Outermost.Result = I.Things.newLocal(*Given.Function->Of);
@@ -110,6 +117,16 @@ void Grid::runBlock(std::optional<Triple> Index) {
   I.Call.run(Outermost);
 }
 
+/// An unknown that divides exactly, and whose products do not wrap, so that the
+/// rows of a buffer lie in their order:
+///   row = base + first * pitch;    x = row[j * (pitch / sizeof(float))];
+static Value roundUnknown(const Value &Unknown) {
+  constexpr uint64_t Multiple = 16, Least = 1 << 18;
+  return Value::of(
+      Term::symbol((Least + Unknown.Terms[0].Symbol % Least) * Multiple),
+      Multiple);
+}
+
 Value Grid::makeParameter(const ir::Variable &Parameter) {
   const LaunchValue *Passed =
       Given.From && Parameter.Index < Given.From->Arguments.size()
@@ -120,6 +137,8 @@ Value Grid::makeParameter(const ir::Variable &Parameter) {
   Value Held = Value::symbol(R.symbolFor(&Parameter));
   if (Of.isPointer())
     Held = I.Things.asPointer(Held, {Space::Global, &Parameter});
+  else if (Given.For == Purpose::Footprint && isCount(Of))
+    Held = roundUnknown(Held);
   else if (Given.Sample && isCount(Of))
     Held = Value::known(
         std::min(*Given.Sample, Passed ? Passed->Most : INT64_MAX));
@@ -171,8 +190,10 @@ RegionId Grid::regionOf(unsigned Index, const ir::Entity &Named,
   if (Id == 0)
     Id = I.Things.memory().add(
         {Space::Global, &Named, Offset, Buffer.Origin,
-         Given.extent(Buffer.Bytes), Buffer.Bytes && Buffer.Bytes->IsTrial,
-         Buffer.Alignment},
+         Buffer.IsTiedToGrid || Given.For == Purpose::Extremes
+             ? Given.extent(Buffer.Bytes)
+             : std::nullopt,
+         !Buffer.Bytes.Exact, Buffer.Alignment},
         Buffer.IsUninitialized ? std::optional(Buffer.FilledBytes)
                                : std::nullopt);
   return Id;

@@ -193,6 +193,13 @@ static bool isStep(const Node &Assignment) {
   return Old.Is == Op::Load && variableAt(*Old[0]) == Target.variable();
 }
 
+static bool mayWriteMemory(const Node &Call) {
+  return !Call.function() || Call.function()->IsUserCode ||
+         llvm::any_of(Call.arguments(), [](const Node *Argument) {
+           return !Argument->Of->isArithmetic();
+         });
+}
+
 const LoopSummary &KernelFeatures::summaryOf(const Node &Loop) {
   auto [Entry, IsNew] = OfLoops.try_emplace(&Loop);
   LoopSummary &Summary = Entry->second;
@@ -208,6 +215,13 @@ const LoopSummary &KernelFeatures::summaryOf(const Node &Loop) {
     Summary.HasBranch |=
         Branches(Each) ||
         (Each.Is == Op::Call && Each.function() && Each.function()->body());
+    if (Each.Is == Op::Store || Each.Is == Op::Copy || Each.Is == Op::Clear) {
+      const ir::Variable *Target = variableAt(*Each[0]);
+      Summary.MayInitialize |=
+          !Target || !Target->isInFrame() || Target->IsAlias;
+    }
+    Summary.MayInitialize |= Each.Is == Op::Asm || Each.Is == Op::Unknown ||
+                             (Each.Is == Op::Call && mayWriteMemory(Each));
     if (const ir::Variable *Target =
             isAssignment(Each) ? variableAt(*Each[0]) : nullptr) {
       Summary.Assigned.insert(Target);

@@ -35,6 +35,8 @@ struct LoopSummary {
   /// A branch, or a call that may hold one.
   bool HasBranch = false;
   bool HasBarrier = false;
+  /// It may give memory a first value, which an update in place does not.
+  bool MayInitialize = false;
 };
 
 /// Reads each function and loop once, for all the runs that pass through it.

@@ -178,17 +178,29 @@ bool Logic::search(Guard G, bool AllowEqualities, Path &Taken,
   return false;
 }
 
-std::set<uint64_t> Logic::symbolsOf(Guard G) const {
-  std::set<uint64_t> Symbols;
+void Logic::forEachTest(Guard G,
+                        llvm::function_ref<void(const Test &)> Visit) const {
   llvm::SmallDenseSet<unsigned, 16> Seen{0};
   for (llvm::SmallVector<Guard> Pending{G}; !Pending.empty();) {
     const unsigned Index = Pending.pop_back_val() / 2;
     if (!Seen.insert(Index).second)
       continue;
-    Symbols.insert(Tests[Nodes[Index].Test].Symbol);
+    Visit(Tests[Nodes[Index].Test]);
     Pending.append({Nodes[Index].IfFalse, Nodes[Index].IfTrue});
   }
+}
+
+std::set<uint64_t> Logic::symbolsOf(Guard G) const {
+  std::set<uint64_t> Symbols;
+  forEachTest(G, [&](const Test &Each) { Symbols.insert(Each.Symbol); });
   return Symbols;
+}
+
+uint64_t Logic::fingerprintOf(Guard G) const {
+  uint64_t Sum = 0;
+  forEachTest(G,
+              [&](const Test &Each) { Sum += mix(Each.Symbol, Each.Bound); });
+  return Sum;
 }
 
 // The guard is kept in the low bits of its symbol, and a hash in the others.

@@ -74,6 +74,9 @@ public:
   /// The unknowns that \p G tests.
   std::set<uint64_t> symbolsOf(Guard G) const;
 
+  /// Equal in two runs if the conditions are made of the same tests.
+  uint64_t fingerprintOf(Guard G) const;
+
   /// The unknown that is 1 where \p G holds and else 0, and the way back.
   static uint64_t symbolOf(Guard G);
   std::optional<Guard> guardOf(uint64_t Symbol) const;
@@ -115,6 +118,7 @@ private:
   };
   using Path = llvm::SmallVector<std::pair<unsigned, bool>, 16>;
 
+  void forEachTest(Guard G, llvm::function_ref<void(const Test &)> Visit) const;
   Guard node(unsigned Test, Guard IfFalse, Guard IfTrue);
   Guard conjoin(Guard A, Guard B);
   unsigned topOf(Guard G) const { return Nodes[G / 2].Test; }

@@ -184,6 +184,10 @@ bool SampledLoop::hasRunEnough() const {
   //   for (int half = 512; half > 0; half /= 2)
   if (Rounds < (Summary.Counters.empty() ? TreeRounds : FirstRounds))
     return false;
+  // The last rounds of a loop with a jump cannot be skipped to.
+  if (Summary.HasJump && R.Given.isSearch() &&
+      Rounds < FirstRounds + LastRounds)
+    return false;
   return R.spent() - StepsBefore > Allowance;
 }
 
@@ -271,10 +275,10 @@ void SampledLoop::havocRounds() {
   havocLocals();
   Memory &Contents = I.Things.memory();
   if (Summary.HasBranch)
-    Contents.havocAll();
+    Contents.havocAll(Summary.MayInitialize);
   for (const Access &Made : llvm::drop_begin(R.Log.Accesses, AccessesBefore))
     if (Made.Kind != AccessKind::Read)
-      Contents.havoc(Made.Address.Region);
+      Contents.havoc(Made.Address.Region, Summary.MayInitialize);
   if (Summary.HasBarrier || R.Log.Syncs.size() > SyncsBefore)
     I.Order.presume(Loop, Summary.HasBarrier ? Sync::WholeBlock : WarpSize);
 }
@@ -310,6 +314,7 @@ void SampledLoop::havocLocals() {
       continue;
     LocalObject &Object = R.Now.change(Local);
     Object.forgetRest();
+    I.Things.notePossibleWrite(Local);
     for (LocalObject::Cell &C : Object.cells())
       if (IsAssigned || !(C.Held == First.object(Local).read(C.Offset, C.Size)))
         C.Held = Havoc(C.Held);

@@ -128,7 +128,8 @@ void Memory::write(const Value &Address, int64_t Size, const Value &Stored,
     renewPart(Of, Address, Size, Running);
   else
     renewAll(Of);
-  markWritten(Address, Size, Running);
+  if (!IsUpdating)
+    markWritten(Address, Size, Running);
   const bool Fits = Size <= LargestCell && llvm::isPowerOf2_64(Size);
   // Addresses with different unknown parts may still be the same.
   const uint64_t Base = Address.Terms[0].unknownPart();
@@ -185,19 +186,20 @@ std::optional<int64_t> Memory::firstUnwritten(RegionId Id, int64_t Offset,
   return std::nullopt;
 }
 
-void Memory::havoc(RegionId Id) {
+void Memory::havoc(RegionId Id, bool MayInitialize) {
   State &Of = States[Id];
   renewAll(Of);
   Of.Cells.clear();
-  Of.FirstUnwritten.reset();
+  if (MayInitialize)
+    Of.FirstUnwritten.reset();
 }
 
 // Buffers that no store has named keep their version, so that a parameter
 // block or a flag read before and after is still seen to be the same.
-void Memory::havocAll() {
+void Memory::havocAll(bool MayInitialize) {
   for (size_t Id = 1; Id < States.size(); ++Id)
     if (States[Id].Version != 0 || States[Id].FirstUnwritten)
-      havoc(RegionId(Id));
+      havoc(RegionId(Id), MayInitialize);
 }
 
 void Memory::forgetUnwrittenInGlobal() {

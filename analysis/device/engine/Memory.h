@@ -26,9 +26,15 @@ public:
 
   void markWritten(const Value &Address, int64_t Size, const Guards &Running);
 
-  /// Any part of \p Id may have been given any value.
-  void havoc(RegionId Id);
-  void havocAll();
+  /// While this is set, a write is the second half of an update in place, and
+  /// what had no value before has none after it:
+  ///   if (i < n) sums[t] += in[i];
+  bool IsUpdating = false;
+
+  /// Any part of \p Id may have been given any value. Without
+  /// \p MayInitialize, only one that had a value before.
+  void havoc(RegionId Id, bool MayInitialize = true);
+  void havocAll(bool MayInitialize = true);
   /// Other blocks may have written anything that they can reach.
   void forgetUnwrittenInGlobal();
 

@@ -43,8 +43,8 @@ Value Objects::addressOf(const ir::Variable &Static) {
   // A launch that gives no size at all has a fault of its own.
   if (const Launch *From = R.Given.From;
       IsDynamic && From && R.Given.extent(From->SharedBytes) > 0) {
-    New.Bytes = From->SharedBytes->Value;
-    New.IsSizeTrial = From->SharedBytes->IsTrial;
+    New.Bytes = R.Given.extent(From->SharedBytes);
+    New.IsSizeTrial = !From->SharedBytes.Exact;
   }
   Id = Contents.add(New, isShared(Static) ? std::optional<int64_t>(0)
                                           : std::nullopt);
@@ -173,10 +173,10 @@ void Objects::poke(const Value &Address, Slot What, const Value &Stored) {
     return writeLocal(Address, What.Size, Stored);
   if (Address.Region == 0)
     return Contents.havocAll();
-  // A probe lacks the other threads, which may store anything there.
+  // The threads that are not run may store anything there.
   Contents.write(
       Address, What.Size, Stored, R.Now.Running,
-      !R.Given.isProbe() &&
+      !R.Given.lacksThreads() &&
           isWorthKeeping(Stored, What, R.Log.Regions[Address.Region].In));
   R.Steps += 4 * R.Threads;
   // It may be read back as an unknown pointer.

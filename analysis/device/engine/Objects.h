@@ -16,6 +16,8 @@ public:
     const ir::Variable *Name;
     /// The size of an array whose bounds are checked.
     std::optional<int64_t> Bytes;
+    /// Rounds of a loop that were not run may have written any part of it.
+    bool MayBeSet = false;
   };
 
   explicit Objects(Run &R) : R(R), Contents(R.Log, R.Facts) {}
@@ -31,6 +33,8 @@ public:
   const Local *local(RegionId Id) const {
     return unsigned(~Id) < Locals.size() ? &Locals[~Id] : nullptr;
   }
+
+  void notePossibleWrite(RegionId Local) { Locals[~Local].MayBeSet = true; }
 
   /// The address of a variable that is in no frame.
   Value addressOf(const ir::Variable &Static);

@@ -3,73 +3,6 @@
 namespace cudatidy::device {
 
 using ir::Node;
-using ir::Op;
-using models::DeviceOp;
-
-static const Node &withoutSignChanges(const Node &Number) {
-  const Node *Inner = &Number;
-  while (Inner->Is == Op::Convert && Inner->Of->Bits == Inner->Source->Bits)
-    Inner = (*Inner)[0];
-  return *Inner;
-}
-
-static bool isCoordinate(const Node &Number, DeviceOp Of) {
-  const Node &Inner = withoutSignChanges(Number);
-  return Inner.Is == Op::Coordinate && Inner.coordinate() == Of;
-}
-
-/// Nearly every kernel begins like this, so that it wraps on the largest grids
-/// is no news:
-///   int i = blockIdx.x * blockDim.x + threadIdx.x;
-static bool isPlainGlobalIndex(const Node &Number) {
-  const Node &Inner = withoutSignChanges(Number);
-  if (Inner.Is != Op::Binary)
-    return false;
-  const Node *Left = Inner[0], *Right = Inner[1];
-  for (int Turn = 0; Turn < 2; ++Turn, std::swap(Left, Right)) {
-    if (Inner.operation() == Operation::Multiply &&
-        isCoordinate(*Left, DeviceOp::BlockIndex) &&
-        isCoordinate(*Right, DeviceOp::BlockSize))
-      return true;
-    if (Inner.operation() == Operation::Add &&
-        isCoordinate(*Left, DeviceOp::ThreadIndex))
-      return isPlainGlobalIndex(*Right);
-  }
-  return false;
-}
-
-/// Taints \p Wrapped in the threads where it falls short of \p Exact.
-Value Operators::taintWrapped(const Node &At, Value Wrapped, const Value &Exact,
-                              NumberType Type) {
-  // An unsigned number just below 2^32 stands for a negative one:
-  //   int left = threadIdx.x - 1;
-  constexpr int64_t SmallNegative = UINT32_MAX - (1 << 24);
-  auto Wraps = [&](unsigned Thread) {
-    const int64_t Number = Exact.Terms[Thread].Number;
-    return Number > (Type.IsSigned ? INT32_MAX : UINT32_MAX) &&
-           (Number < SmallNegative || Number > UINT32_MAX);
-  };
-  if (Type.Bits != 32 || Type.IsFloat || !Exact.isKnown() ||
-      !Wraps(R.Threads - 1))
-    return Wrapped;
-  if (isPlainGlobalIndex(At)) {
-    R.Lost.veto(At, "a thread's plain index in the grid wraps");
-    return Value::vague();
-  }
-  return std::move(Wrapped).taintedBy(R.Log.Deferred.add(
-      {TaintSource::WrappedNumber, R.here(At), Exact}, R.Threads, Wraps));
-}
-
-Taints Operators::withoutWraps(const Taints &Marks) const {
-  return zipWith(
-      [&](Taint Mark) {
-        return Mark && R.Log.Deferred.sourceOf(Mark).Is ==
-                           TaintSource::WrappedNumber
-                   ? 0
-                   : Mark;
-      },
-      Marks);
-}
 
 Value Operators::operate(const Node &At, const Value &A, const Value &B,
                          const ir::Type &In) {
@@ -81,26 +14,7 @@ Value Operators::operate(const Node &At, const Value &A, const Value &B,
     if (At[0]->Of->Is == ir::Type::Float || At[1]->Of->Is == ir::Type::Float)
       return opaque(unsigned(Which), {A, B});
   }
-  const NumberType Type = In.number();
-  Value Made = calculate(Which, A, B, Type);
-  if (Which == Operation::Subtract)
-    return Made;
-  if (Which != Operation::Add && Which != Operation::Multiply &&
-      Which != Operation::ShiftLeft) {
-    // A hash wraps on purpose, and is cut to size before it indexes anything:
-    //   table[i * 2654435761u % size]
-    Made.Tainted = withoutWraps(Made.Tainted);
-    return Made;
-  }
-  // The last thread mostly has the largest numbers. An operand in the upper
-  // half of the unsigned ones mostly stands for a negative one.
-  auto Last = [](const Value &V) { return V.Terms.end()[-1]; };
-  if (Type.Bits != 32 || Type.IsFloat || !R.Given.From || !A.isKnown() ||
-      !B.isKnown() || Last(A).Number >> 31 || Last(B).Number >> 31 ||
-      symbolic::compute(Which, Last(A).Number, Last(B).Number, {}) ==
-          Last(Made).Number)
-    return Made;
-  return taintWrapped(At, std::move(Made), calculate(Which, A, B), Type);
+  return Width.operate(At, A, B, In.number());
 }
 
 Value Operators::binary(const Node &Binary, const Value &A, const Value &B) {
@@ -112,10 +26,15 @@ Value Operators::update(const Node &Update, const Value &Old,
   const ir::Type &Of = *Update.Of;
   if (Of.isPointer()) {
     const int64_t Stride = Of.Element->size();
-    return addScaled(Old, Operand,
-                     Update.operation() == Operation::Add ? Stride : -Stride);
+    Value Moved = addScaled(
+        Old, Operand, Update.operation() == Operation::Add ? Stride : -Stride);
+    Width.noteReach(Update, Moved, Operand, Stride);
+    return Moved;
   }
   const NumberType Narrow = Of.number(), Wide = Update.Source->number();
+  if (Narrow.Bits == Wide.Bits && R.Given.For == Purpose::Extremes &&
+      !Wide.IsFloat)
+    return operate(Update, Old, Operand, Of);
   return device::convert(operate(Update, device::convert(Old, Narrow, Wide),
                                  Operand, *Update.Source),
                          Wide, Narrow);
@@ -135,13 +54,11 @@ Value Operators::convert(const Node &Convert, const Value &From) {
     return From.isKnown() ? From : Value::vague();
   if (!Source.isArithmetic() || !Target.isArithmetic())
     return From;
-  const NumberType To = Target.number();
-  Value Converted = device::convert(From, Source.number(), To);
-  if (To.Bits < 64 || To.IsFloat)
-    R.charge(Converted);
-  return Source.Is == ir::Type::Float
-             ? Converted
-             : taintWrapped(*Convert[0], std::move(Converted), From, To);
+  if (Source.isInteger() && Target.isInteger())
+    return Width.convert(Convert, From);
+  Value Converted = device::convert(From, Source.number(), Target.number());
+  R.charge(Converted);
+  return Converted;
 }
 
 /// Learns from an index that leaves an array but may stay in the object.
@@ -175,7 +92,9 @@ Value Operators::offset(const Node &Offset, const Value &Pointer,
                         const Value &Index) {
   if (Pointer.Region > 0 && Offset.Source && Offset.Source->Length)
     watchRow(Offset, Pointer, Index);
-  return addScaled(Pointer, Index, Offset.Number);
+  Value Moved = addScaled(Pointer, Index, Offset.Number);
+  Width.noteReach(Offset, Moved, Index, Offset.Number);
+  return Moved;
 }
 
 Condition Operators::compare(const Node &At, Predicate Which, const Value &A,
@@ -184,6 +103,16 @@ Condition Operators::compare(const Node &At, Predicate Which, const Value &A,
   if (comparesRoundedCount(A, B))
     R.Lost.approximation(At, "a count that is rounded with a remainder may or "
                              "may not split the block");
+  // A footprint's unknowns are round only so that they divide exactly. A test
+  // of them must still tell each thread from the next.
+  if (R.Given.For == Purpose::Footprint && A.Region == B.Region &&
+      std::max(A.Multiple, B.Multiple) > 1) {
+    Value Left = A, Right = B;
+    Left.Multiple = std::min(Left.Multiple, 1U);
+    Right.Multiple = std::min(Right.Multiple, 1U);
+    return device::compare(R.Facts, Which, Left, Right,
+                           A.Region ? NumberType{} : Of.number());
+  }
   if (A.Region == B.Region)
     return device::compare(R.Facts, Which, A, B,
                            A.Region ? NumberType{} : Of.number());

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analysis/device/engine/Objects.h"
+#include "analysis/device/engine/Widths.h"
 
 namespace cudatidy::device {
 
@@ -24,9 +25,6 @@ public:
 private:
   Value operate(const ir::Node &At, const Value &A, const Value &B,
                 const ir::Type &In);
-  Value taintWrapped(const ir::Node &At, Value Wrapped, const Value &Exact,
-                     NumberType Type);
-  Taints withoutWraps(const Taints &Marks) const;
   void watchRow(const ir::Node &Offset, const Value &Row, const Value &Index);
   Condition compareWithNumber(const ir::Node &At, Predicate Which,
                               const Value &Pointer, const Value &Number);
@@ -34,6 +32,7 @@ private:
 
   Run &R;
   Objects &Things;
+  Widths Width{R};
 };
 
 } // namespace cudatidy::device

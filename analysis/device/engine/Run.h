@@ -27,9 +27,11 @@ struct RunRecord {
 class Run : public RunRecord {
 public:
   Run(const RunSetup &Given, KernelFeatures &Code)
-      : Given(Given), Code(Code), Threads(threadsIn(Given.Block)) {
+      : Given(Given), Code(Code),
+        Threads(Given.For == Purpose::Extremes ? 2 : threadsIn(Given.Block)) {
     CUDA_TIDY_ASSERT(Threads > 0 && Threads <= MaxThreadsPerBlock);
     Log.Shape = Given.Block;
+    Log.HasOnlyEnds = Given.For == Purpose::Extremes;
   }
 
   /// Counts \p Node. False if the run has ended, so it is not to be executed.

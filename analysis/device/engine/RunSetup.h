@@ -15,6 +15,11 @@ enum class Purpose : uint8_t {
   /// To learn what the kernel does with its pointers under any launch. There
   /// are two lanes, each of which stands for any thread of any block.
   Probe,
+  /// To see how far indexes go. Only the first thread of the block and the last
+  /// are run, in the first block and the last.
+  Extremes,
+  /// To see which part of each buffer the last block touches.
+  Footprint,
 };
 
 struct RunSetup : Setting {
@@ -33,15 +38,19 @@ struct RunSetup : Setting {
 
   bool isProbe() const { return For == Purpose::Probe; }
 
+  /// Whether its lanes are not all the threads, and so no neighbours.
+  bool lacksThreads() const { return isProbe() || For == Purpose::Extremes; }
+  bool isSearch() const {
+    return For == Purpose::Extremes || For == Purpose::Footprint;
+  }
+
   /// The value of \p Given, if this run may rely on it.
-  std::optional<int64_t> number(const MaybeNumber &Given) const {
-    if (!Given || (Given->IsTrial && !UsesTrials))
-      return std::nullopt;
-    return Given->Value;
+  std::optional<int64_t> number(const LaunchNumber &Given) const {
+    return Given.under(Tried.get());
   }
 
   /// The same for a number that only fits the launch's own block.
-  std::optional<int64_t> extent(const MaybeNumber &Given) const {
+  std::optional<int64_t> extent(const LaunchNumber &Given) const {
     return IsBlockGuessed ? std::nullopt : number(Given);
   }
 };

@@ -30,8 +30,9 @@ std::string Region::nameOf(Term Offset) const {
 }
 
 Triple Trace::indexOf(unsigned Thread) const {
-  return {Thread % Shape[0], Thread / Shape[0] % Shape[1],
-          Thread / (Shape[0] * Shape[1])};
+  const unsigned Rank = rankOf(Thread);
+  return {Rank % Shape[0], Rank / Shape[0] % Shape[1],
+          Rank / (Shape[0] * Shape[1])};
 }
 
 Witness Trace::witness(Position Where, unsigned Thread, unsigned Block) const {

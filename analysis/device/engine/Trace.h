@@ -168,6 +168,15 @@ struct UnwrittenPart {
   const ir::Node *ReadBack;
 };
 
+/// In a run for extremes: an index is added to a pointer into a buffer.
+struct Reach {
+  const ir::Node *At;
+  Value Address, Index;
+  int64_t Stride;
+  Guards Running;
+  unsigned Block;
+};
+
 enum class Ending : uint8_t {
   Finished,
   /// An assertion fails, so the kernel is not meant to run like this.
@@ -178,6 +187,8 @@ enum class Ending : uint8_t {
 
 struct Trace {
   Triple Shape{1, 1, 1};
+  /// Only the first thread of the block and the last are run, as 0 and 1.
+  bool HasOnlyEnds = false;
   /// The blocks that were run, in order.
   std::vector<std::optional<Triple>> Blocks;
   std::vector<Region> Regions{Region{}};
@@ -195,6 +206,13 @@ struct Trace {
   /// of accesses before it. A barrier could stand there.
   std::vector<std::pair<Position, unsigned>> Meetings;
 
+  // These three describe a run for extremes.
+  std::vector<Reach> Reaches;
+  /// Where a number that did not fit 32 bits is converted to 64.
+  std::vector<std::pair<const ir::Node *, Taints>> Widenings;
+  /// The first product in 64 bits that needs them, or null.
+  const ir::Node *WideProduct = nullptr;
+
   Ending End = Ending::Finished;
   /// Some of the code that was run may be missing.
   bool LacksCode = false;
@@ -206,7 +224,11 @@ struct Trace {
   /// In a guessed block, the last thread's index runs into an array's next row.
   bool OverrunsRow = false;
 
-  unsigned threads() const { return threadsIn(Shape); }
+  unsigned threads() const { return HasOnlyEnds ? 2 : threadsIn(Shape); }
+  /// Its number among all the threads of the block.
+  unsigned rankOf(unsigned Thread) const {
+    return HasOnlyEnds ? Thread * (threadsIn(Shape) - 1) : Thread;
+  }
   Triple indexOf(unsigned Thread) const;
   Witness witness(Position Where, unsigned Thread, unsigned Block) const;
   Witness witness(const Access &Made, unsigned Thread) const;

@@ -45,17 +45,22 @@ void TracePrinter::printSetup(const RunSetup &Given) {
       << " x " << Given.Block[1] << " x " << Given.Block[2] << " threads";
   if (Given.IsBlockGuessed)
     Out << " (guessed)";
-  if (Given.From)
+  if (Given.From && Given.From->Site)
     Out << ", launched at " << Places.describe(Given.From->Site->Loc);
-  if (Given.UsesTrials) {
+  if (Given.Tried) {
     Out << ", with trial values";
-    for (const auto &[Name, Number] : Given.From->Trials)
+    for (const auto &[Name, Number] :
+         Given.From->Space->witness(*Given.Tried, -1, {}).Values)
       Out << ' ' << Name << '=' << Number;
   }
   if (Given.Sample)
     Out << ", with " << *Given.Sample << " for each unknown size";
   if (Given.For == Purpose::Barriers)
     Out << ", for barriers only";
+  if (Given.For == Purpose::Extremes)
+    Out << ", for the largest indexes";
+  if (Given.For == Purpose::Footprint)
+    Out << ", for the last block's footprint";
   Out << '\n';
 }
 

@@ -7,7 +7,7 @@
 #include "analysis/device/engine/TracePrinter.h"
 #include "analysis/device/plan/Causes.h"
 #include "analysis/device/plan/Shapes.h"
-#include "llvm/ADT/SmallVectorExtras.h"
+#include "analysis/device/plan/Trials.h"
 
 namespace cudatidy::device {
 
@@ -119,22 +119,11 @@ void RunPlanner::confirm(std::vector<Fault> &Faults, ArrayRef<RunSetup> Others,
   }
 }
 
-/// Empty unless the block is known and legal.
-static std::optional<Triple> blockOf(const Launch &From, bool UsesTrials) {
-  Triple Block{};
-  for (auto [Size, Given] : llvm::zip(Block, From.Block))
-    if (Given && (UsesTrials || !Given->IsTrial))
-      Size = std::clamp<int64_t>(Given->Value, 0, MaxThreadsPerBlock + 1);
-  if (threadsIn(Block) == 0 || threadsIn(Block) > MaxThreadsPerBlock)
-    return std::nullopt;
-  return Block;
-}
-
 void RunPlanner::judge(ArrayRef<const Launch *> Launches) {
   if (Uses.BarrierUnderBranch)
     runForBranches();
   const bool HasSeveralBlocks = llvm::any_of(Launches, [&](const Launch *From) {
-    return blockOf(*From, false) != blockOf(*Launches.front(), false);
+    return blockOf(*From, nullptr) != blockOf(*Launches.front(), nullptr);
   });
   for (const Launch *From : Launches)
     if (HasSeveralBlocks && mayBeMeantForAnother(*From))
@@ -175,56 +164,18 @@ void RunPlanner::runForBranches() {
   }
 }
 
-namespace {
-
-/// Hashes the exact numbers of a launch, and notices trial values.
-struct LaunchDigest {
-  llvm::hash_code Exact{0};
-  bool HasTrials = false;
-
-  explicit LaunchDigest(const Launch &From) {
-    for (const MaybeNumber &Number :
-         llvm::concat<const MaybeNumber>(From.Grid, From.Block))
-      add(Number);
-    add(From.SharedBytes);
-    for (const LaunchValue &Argument : From.Arguments)
-      add(Argument);
-    for (const LaunchBuffer &Buffer : From.Buffers) {
-      add(Buffer.Bytes);
-      Exact = llvm::hash_combine(Exact, Buffer.IsUninitialized,
-                                 Buffer.FilledBytes, Buffer.ReadBack);
-    }
-  }
-
-  void add(const MaybeNumber &Number) {
-    const bool IsExact = Number && !Number->IsTrial;
-    HasTrials |= Number && Number->IsTrial;
-    Exact = llvm::hash_combine(Exact, IsExact, IsExact ? Number->Value : 0);
-  }
-
-  void add(const LaunchValue &Argument) {
-    add(Argument.Integer);
-    add(Argument.Offset);
-    Exact = llvm::hash_combine(Exact, Argument.Buffer, Argument.BlockAxis);
-    for (const auto &[Field, Member] : Argument.Members)
-      add(Member);
-  }
-};
-
-} // namespace
-
 void RunPlanner::runLaunch(const Launch &From) {
-  const LaunchDigest Digest(From);
-  const std::optional<Triple> TrialBlock =
-      Digest.HasTrials ? blockOf(From, true) : std::nullopt;
+  std::vector<Trial> Trials = ordinaryTrials(From);
+  llvm::erase_if(Trials,
+                 [&](const Trial &Each) { return !blockOf(From, &Each); });
   // Only the trial values keep what ties the block to the lengths. To any other
   // run, some threads seem to fail the test in `if (t < n)` here:
   //   scan<<<1, n>>>(data, n);
   auto Believed = [&](const Fault &Seen) {
-    return !TrialBlock || !isAboutPresence(Seen.Kind);
+    return Trials.empty() || !isAboutPresence(Seen.Kind);
   };
-  if (Done.insert(Digest.Exact).second) {
-    if (const std::optional<Triple> Block = blockOf(From, false)) {
+  if (Done.insert(From.hash(false)).second) {
+    if (const std::optional<Triple> Block = blockOf(From, nullptr)) {
       std::optional<Outcome> Seen = attempt({{&Function, &From, *Block}});
       relyOn(Seen);
       if (Seen) {
@@ -238,13 +189,14 @@ void RunPlanner::runLaunch(const Launch &From) {
   }
   // Threads that do not cooperate can only overrun a buffer, or leave a gap in
   // it.
-  if (TrialBlock && (Uses.cooperates() || !From.Buffers.empty()))
-    runTrials(From, *TrialBlock);
+  if (Uses.cooperates() || !From.Buffers.empty())
+    for (Trial &Each : Trials)
+      runTrial(From, std::move(Each));
 }
 
-void RunPlanner::runTrials(const Launch &From, Triple Block) {
-  RunSetup Given{{&Function, &From, Block}};
-  Given.UsesTrials = true;
+void RunPlanner::runTrial(const Launch &From, Trial Tried) {
+  RunSetup Given{{&Function, &From, *blockOf(From, &Tried)}};
+  Given.Tried = std::make_shared<const Trial>(std::move(Tried));
   std::optional<Outcome> Seen = attempt(Given);
   if (Seen && Seen->End == Ending::Trapped)
     return Judged.record(Shortfall::Veto, From.Site->Loc,

@@ -26,7 +26,7 @@ private:
 
   void runForBranches();
   void runLaunch(const Launch &From);
-  void runTrials(const Launch &From, Triple Block);
+  void runTrial(const Launch &From, Trial Tried);
   void runWithoutLaunch();
   void runGuesses(const Launch *From, Filter Believed);
   std::optional<Outcome> bestGuess(const Launch *From, ArrayRef<Triple> Shapes);
@@ -49,7 +49,7 @@ private:
   Coverage &Judged;
   const Dump *Printer;
   raw_ostream *Out;
-  /// Stands for each launch that was run, less its trial values.
+  /// Stands for each launch that was run, less its formulas.
   llvm::DenseSet<llvm::hash_code> Done;
   uint64_t Steps = 0;
   bool IsFinished = false;

@@ -22,9 +22,8 @@ bool mayBeMeantForAnother(const Launch &From) {
   if (!From.Kernel->body()->IsWhole)
     return true;
   const SmallVector<unsigned> Counts = threadCountsNamedBy(*From.Kernel);
-  return From.Block[0] && !Counts.empty() && From.Block[1] &&
-         From.Block[1]->Value == 1 &&
-         !llvm::is_contained(Counts, From.Block[0]->Value);
+  return From.Block[0].Exact && !Counts.empty() && From.Block[1].Exact == 1 &&
+         !llvm::is_contained(Counts, *From.Block[0].Exact);
 }
 
 /// An array often has one element for each thread, the last index along x.
@@ -50,9 +49,7 @@ static void addShapesOf(const ir::Variable *Array, unsigned Axes,
 ///   threads>>>
 static unsigned axesOf(const Features &Uses, const Launch *From) {
   for (const unsigned Axis : {2, 1}) {
-    const MaybeNumber Given = From ? From->Block[Axis] : std::nullopt;
-    if (Uses.ThreadAxes[Axis] &&
-        (!Given || Given->IsTrial || Given->Value != 1))
+    if (Uses.ThreadAxes[Axis] && (!From || From->Block[Axis].Exact != 1))
       return Axis + 1;
   }
   return 1;
@@ -80,10 +77,8 @@ std::vector<Triple> likelyShapes(const ir::Function &Function,
   std::vector<Triple> Kept;
   for (Triple Shape : Shapes) {
     for (unsigned Axis = 0; Axis < 3; ++Axis) {
-      const MaybeNumber Given = From ? From->Block[Axis] : std::nullopt;
-      if (Given && !Given->IsTrial)
-        Shape[Axis] =
-            std::clamp<int64_t>(Given->Value, 0, MaxThreadsPerBlock + 1);
+      if (const auto Given = From ? From->Block[Axis].Exact : std::nullopt)
+        Shape[Axis] = std::clamp<int64_t>(*Given, 0, MaxThreadsPerBlock + 1);
       else if (Axes > 1 && !Uses.ThreadAxes[Axis])
         Shape[Axis] = 1;
     }

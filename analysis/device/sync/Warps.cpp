@@ -27,8 +27,7 @@ Value Warps::call(DeviceOp Op, const CallSite &Call, unsigned Width,
   Value Result;
   if (!Call.Arguments.empty()) {
     ++R.Exchanges;
-    // The lanes of a probe are not neighbours.
-    if (Op == DeviceOp::Match || R.Given.isProbe())
+    if (Op == DeviceOp::Match || R.Given.lacksThreads())
       Result = Unknown.call(DeviceOp::Opaque, Call);
     else if (models::isShuffle(Op) && Call.Arguments.size() > 1)
       Result = Call.give(shuffle(Made, Call));
@@ -84,17 +83,21 @@ Value Warps::shuffle(Sync &Made, const CallSite &Call) {
   Result.IsExchanged = Made.Op == DeviceOp::ShuffleXor;
   R.Steps += 2 * Threads;
   const Guards &Running = Made.Running;
-  if (!Made.Mask || (Running.isUniform() && Threads % WarpSize == 0))
+  const bool NamesAll = !Made.Mask || Made.Mask->constant() == UINT32_MAX;
+  if (NamesAll && Running.isUniform() && Threads % WarpSize == 0)
     return Result;
-  Made.MayLackSources = true;
+  Made.MayLackSources = Made.Mask.has_value();
   const Value Lane = Value::of(zipWith(
       [](unsigned Source) { return Term::known(Source % WarpSize); }, Sources));
-  return std::move(Result).taintedBy(R.Log.Deferred.add(
-      {TaintSource::AbsentLane, Made.Where, Lane}, Threads,
-      [&](unsigned Thread) {
-        return Running[Thread] == Always && (Sources[Thread] >= Threads ||
-                                             Running[Sources[Thread]] == Never);
-      }));
+  return std::move(Result).taintedBy(
+      R.Log.Deferred.add({TaintSource::AbsentLane, Made.Where, Lane}, Threads,
+                         [&](unsigned Thread) {
+                           return Running[Thread] == Always &&
+                                  (Sources[Thread] >= Threads ||
+                                   Running[Sources[Thread]] == Never ||
+                                   (Made.names(Thread, Thread) &&
+                                    !Made.names(Thread, Sources[Thread])));
+                         }));
 }
 
 /// The result of a vote or a reduction, as \p Caller sees it.

@@ -22,7 +22,9 @@ void addCheckers(Dispatcher &Events) {
   addCaptureChecker(Events);
   addForbiddenCallChecker(Events);
   addLayoutChecker(Events);
-  Events.add<LaunchRecorder>(Events.add<ContentsChecker>());
+  const auto &Inputs = Events.add<InputTracker>();
+  addOverflowChecker(Events, Inputs);
+  Events.add<LaunchRecorder>(Events.add<ContentsChecker>(), Inputs);
 }
 
 } // namespace cudatidy::host

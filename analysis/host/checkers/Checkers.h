@@ -6,6 +6,8 @@
 
 namespace cudatidy::host {
 
+class InputTracker;
+
 void addCheckers(Dispatcher &Events);
 
 // A checker that no other asks is known only by the function that adds it.
@@ -18,6 +20,7 @@ void addLeakChecker(Dispatcher &Events);
 void addMemorySpaceChecker(Dispatcher &Events);
 void addReleaseChecker(Dispatcher &Events);
 void addSizeChecker(Dispatcher &Events);
+void addOverflowChecker(Dispatcher &Events, const InputTracker &Tracker);
 void addStreamChecker(Dispatcher &Events);
 void addUseAfterReleaseChecker(Dispatcher &Events);
 

@@ -73,11 +73,27 @@ void ContentsChecker::read(const Path &P, const ApiCall &Call, Value Address) {
   if (IsUnfilled && FilledAt != Call.Time && mayInvolveHost(P, Call))
     R->report(R->Facts.UnfilledReads, {R->subjectOf(Address), Call.At},
               Call.At);
-  if (State->Bytes && State->Bytes == bytesOf(*R, Call))
-    for (const Watch &Each : Watched)
-      if (Each.Buffer == Address && Each.Writer == Found->OnlyWriter)
-        R->Facts.Launches[Each.Launch].Buffers[Each.Index].ReadBack =
-            Call.At->Node;
+  if (Address == Found->Buffer && State->Bytes &&
+      State->Bytes == bytesOf(*R, Call))
+    noteReadBack(*Found, Call.At->Node);
+}
+
+void ContentsChecker::noteReadBack(const Contents &Read, const Node *At) {
+  for (const Watch &Each : Watched)
+    if (Each.Buffer == Read.Buffer && Each.Writer == Read.OnlyWriter)
+      R->Facts.Launches[Each.Launch].Buffers[Each.Index].ReadBack = At;
+}
+
+// Whoever gets a tensor back may read all of it.
+void ContentsChecker::onExit(Path &P, const Exit &How) {
+  if (Watched.empty() || How.EndsProgram || P.Failing || P.Stack.empty() ||
+      !R->Entry.Defined->Of->isAggregate())
+    return;
+  R->Mem.forEachReachable(P, P.operand(0), [&](Value Address) {
+    if (const Contents *Found = find(P, Address);
+        Found && Address->object()->Elements)
+      noteReadBack(*Found, Address->object()->Made->Node);
+  });
 }
 
 void ContentsChecker::write(Path &P, const ApiCall &Call, Value Address) {

@@ -43,6 +43,7 @@ public:
   }
   void beforeCall(Path &P, const ApiCall &Call) override;
   void onLaunch(Path &P, const LaunchCall &Call) override;
+  void onExit(Path &P, const Exit &How) override;
   void join(Path &A, const Path &B, Join &Both) override;
   void dump(const Path &P, raw_ostream &Out) override;
 
@@ -50,6 +51,7 @@ private:
   const Contents *find(const Path &P, Value Buffer) const;
   void markFilled(Path &P, Value Buffer);
   void read(const Path &P, const ApiCall &Call, Value Address);
+  void noteReadBack(const Contents &Read, const Node *At);
   void write(Path &P, const ApiCall &Call, Value Address);
 
   struct Watch {

@@ -1,21 +1,17 @@
 #include "analysis/host/checkers/LaunchLimits.h"
-#include "analysis/host/checkers/TrialValues.h"
+#include "analysis/host/checkers/Choices.h"
+#include "analysis/host/checkers/LimitSearch.h"
 
 namespace cudatidy::host {
 
 using Fault = BadLaunch::Fault;
 
-static std::optional<int64_t> exact(const MaybeNumber &Number) {
-  return Number && !Number->IsTrial ? std::optional(Number->Value)
-                                    : std::nullopt;
-}
-
-static bool fits(const std::array<MaybeNumber, 3> &Block) {
+static bool fits(const std::array<LaunchNumber, 3> &Block) {
   int64_t Threads = 1;
   for (auto [Axis, Limit] : llvm::zip(Block, models::MaxBlock)) {
-    if (!Axis || Axis->Value > Limit || Axis->Value < 1)
+    if (Axis.Exact < 1 || Axis.Exact > Limit)
       return false;
-    Threads *= Axis->Value;
+    Threads *= *Axis.Exact;
   }
   return Threads <= models::MaxThreadsPerBlock;
 }
@@ -23,11 +19,11 @@ static bool fits(const std::array<MaybeNumber, 3> &Block) {
 /// A block that is a length divided by the grid, rounded up, has no upper
 /// bound: it is the count of blocks, in the wrong place.
 static bool isSwapped(const LaunchCall &Call, const Launch &Numbers) {
-  if (!Call.Block[0] || !fits(Numbers.Grid) || !exact(Numbers.Grid[0]))
+  if (!Call.Block[0] || !fits(Numbers.Grid))
     return false;
   const auto Division = asRoundedUp(Call.Block[0]);
   return Division && Division->second == Call.Grid[0] &&
-         Numbers.Grid[0]->Value * Numbers.Grid[1]->Value % models::WarpSize ==
+         *Numbers.Grid[0].Exact * *Numbers.Grid[1].Exact % models::WarpSize ==
              0;
 }
 
@@ -37,12 +33,12 @@ static std::optional<BadLaunch> checkShape(const LaunchCall &Call,
     return BadLaunch{Call.At, Call.Kernel, Is, Number, Limit, Axis};
   };
   if (isSwapped(Call, Numbers))
-    return Found(Fault::Swapped, Numbers.Grid[0]->Value, 0);
+    return Found(Fault::Swapped, *Numbers.Grid[0].Exact, 0);
   // An axis that is unknown has at least one thread.
   int64_t Threads = 1;
   for (unsigned Axis = 0; Axis < 3; ++Axis) {
-    const int64_t Blocks = exact(Numbers.Grid[Axis]).value_or(1);
-    const int64_t Along = exact(Numbers.Block[Axis]).value_or(1);
+    const int64_t Blocks = Numbers.Grid[Axis].Exact.value_or(1);
+    const int64_t Along = Numbers.Block[Axis].Exact.value_or(1);
     // A length that a branch has shown to be 0, or that is 0 on only some
     // paths, is one that nobody passes.
     if ((Blocks < 1 && !(Call.IsOnlyPath && Call.Grid[Axis]->integer())) ||
@@ -57,7 +53,7 @@ static std::optional<BadLaunch> checkShape(const LaunchCall &Call,
   if (Threads > models::MaxThreadsPerBlock) {
     BadLaunch Result =
         Found(Fault::BlockSize, Threads, models::MaxThreadsPerBlock);
-    Result.FitsSwapped = fits(Numbers.Grid) && Numbers.Grid[0]->Value >= 8;
+    Result.FitsSwapped = fits(Numbers.Grid) && *Numbers.Grid[0].Exact >= 8;
     return Result;
   }
   if (const auto Most =
@@ -71,9 +67,9 @@ static std::optional<BadLaunch> checkShape(const LaunchCall &Call,
 }
 
 bool checkLimits(Run &R, const LaunchCall &Call, const Launch &Numbers,
-                 bool Reports) {
+                 bool IsClamped) {
   std::optional<BadLaunch> Found = checkShape(Call, Numbers);
-  const std::optional<int64_t> Shared = exact(Numbers.SharedBytes);
+  const std::optional<int64_t> Shared = Numbers.SharedBytes.Exact;
 
   if (!Found && Call.Effects && Shared == 0 && Call.SharedBytes->integer())
     if (const Node *Access = Call.Effects->DynamicShared) {
@@ -83,15 +79,27 @@ bool checkLimits(Run &R, const LaunchCall &Call, const Launch &Numbers,
   const bool CanRun =
       (!Found || Found->Is == Fault::Swapped) &&
       llvm::none_of(
-          llvm::concat<const MaybeNumber>(Numbers.Grid, Numbers.Block),
-          [](const MaybeNumber &Axis) { return Axis && Axis->Value < 1; });
-  if (!Found && Call.Effects && Shared > models::MaxSharedWithoutOptIn)
+          llvm::concat<const LaunchNumber>(Numbers.Grid, Numbers.Block),
+          [](const LaunchNumber &Axis) { return Axis.Exact.value_or(1) < 1; });
+  const int64_t Static = Call.Effects ? Call.Effects->StaticShared : 0;
+  if (!Found && Call.Effects && Shared > 0 &&
+      *Shared > models::MaxSharedWithoutOptIn - Static)
     Found = {Call.At, Call.Kernel, Fault::TooMuchShared, *Shared,
-             models::MaxSharedWithoutOptIn};
+             models::MaxSharedWithoutOptIn - Static};
   // Without its callers, a launcher's branches need not all be taken.
-  if (Found && Reports && R.Entry.IsRoot && !R.Quiet &&
+  if (!R.Entry.IsRoot || R.Quiet || R.LacksCode)
+    return CanRun;
+  if (Found && !IsClamped &&
       R.Unit.isNew(&R.Facts.BadLaunches, Call.At->Node, Call.Kernel))
     R.Facts.BadLaunches.push_back(*Found);
+  if (!Found)
+    for (BadLaunch &Each : searchLimits(Numbers, Static)) {
+      Each.Launch = Call.At;
+      Each.Kernel = Call.Kernel;
+      // A kernel that is not in sight may be opted in where it is defined.
+      if (Call.Effects || Each.Is != Fault::TooMuchShared)
+        R.Facts.BadLaunches.push_back(std::move(Each));
+    }
   return CanRun;
 }
 

@@ -6,8 +6,9 @@
 
 namespace cudatidy::host {
 
-/// Returns whether the kernel can run with \p Numbers.
+/// Returns whether the kernel can run with \p Numbers. \p IsClamped says that
+/// an exact number among them may only clamp an unknown one.
 bool checkLimits(Run &R, const LaunchCall &Call, const Launch &Numbers,
-                 bool Reports);
+                 bool IsClamped);
 
 } // namespace cudatidy::host

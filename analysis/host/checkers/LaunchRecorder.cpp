@@ -1,6 +1,8 @@
 #include "analysis/host/checkers/LaunchRecorder.h"
 #include "analysis/Budgets.h"
+#include "analysis/host/checkers/Choices.h"
 #include "analysis/host/checkers/LaunchLimits.h"
+#include "analysis/host/checkers/Lengths.h"
 
 namespace cudatidy::host {
 
@@ -14,21 +16,23 @@ static bool isDeviceBuffer(const Path &P, Value Address) {
 
 LaunchValue LaunchRecorder::describe(const Path &P, const LaunchCall &Call,
                                      const LaunchPart &Given,
-                                     const Valuation &Case, Launch &Result,
+                                     SpaceBuilder &Builder, Launch &Result,
                                      std::vector<Value> &Buffers) {
   constexpr unsigned AllocationAlignment = 256;
   LaunchValue Described;
   for (const LaunchPart &Member : Given.Members)
-    if (LaunchValue Inner = describe(P, Call, Member, Case, Result, Buffers);
-        Inner.Integer || Inner.BlockAxis || Inner.Buffer ||
-        !Inner.Members.empty())
+    if (LaunchValue Inner = describe(P, Call, Member, Builder, Result, Buffers);
+        Inner.Integer.Exact || Inner.Integer.Of || Inner.BlockAxis ||
+        Inner.Buffer || !Inner.Members.empty())
       Described.Members.emplace_back(cast<ir::Field>(Member.Holder),
                                      std::move(Inner));
   if (!Given.Held)
     return Described;
   if (!isDeviceBuffer(P, Given.Held)) {
-    Described.Integer = Case.evaluate(Given.Held);
-    if (const Range Values = Case.Known.rangeOf(Given.Held); !Values.empty())
+    if (!Given.isPointer() || Builder.known().number(Given.Held))
+      Described.Integer = Builder.numberOf(Given.Held);
+    if (const Range Values = Builder.known().rangeOf(Given.Held);
+        !Values.empty())
       Described.Most = Values.high();
     for (unsigned Axis = 0; Axis < 3; ++Axis)
       if (Given.Held == Call.Block[Axis] && !Given.Held->integer())
@@ -37,29 +41,47 @@ LaunchValue LaunchRecorder::describe(const Path &P, const LaunchCall &Call,
   }
   const Value Root = Given.Held->Root;
   Described.Buffer = llvm::find(Buffers, Root) - Buffers.begin();
-  Described.Offset = Case.evaluate(R->T.subtract(Given.Held, Root));
+  Described.Offset = Builder.numberOf(R->T.subtract(Given.Held, Root));
   if (*Described.Buffer == Buffers.size()) {
     Buffers.push_back(Root);
     const std::optional<int64_t> From = Written.unwrittenFrom(P, Root, Call);
-    Result.Buffers.push_back(
-        {Root->object()->Made->Node, Case.evaluateSize(P.find(Root)->Bytes),
-         AllocationAlignment,
-         // A captured launch runs later, perhaps after a fill.
-         From && !R->LacksCode && P.Capturing == Path::Capture::Off,
-         From.value_or(0)});
+    LaunchBuffer &Buffer = Result.Buffers.emplace_back();
+    Buffer.Origin = Root->object()->Made->Node;
+    Buffer.Bytes = Builder.numberOf(P.find(Root)->Bytes);
+    Buffer.IsTensor = Root->object()->Elements != nullptr;
+    // A caller's tensor may be a view that starts anywhere in its storage.
+    Buffer.Alignment = Root->object()->isOnHeap() ? AllocationAlignment : 0;
+    // A captured launch runs later, perhaps after a fill.
+    Buffer.IsUninitialized =
+        From && !R->LacksCode && P.Capturing == Path::Capture::Off;
+    Buffer.FilledBytes = From.value_or(0);
   }
   return Described;
 }
 
-void LaunchRecorder::record(const Path &P, const LaunchCall &Call,
-                            const Valuation &Case, Launch Result) {
-  std::vector<Value> Buffers;
+Launch LaunchRecorder::describe(const Path &P, const LaunchCall &Call,
+                                const Assumptions &Known,
+                                std::vector<Value> &Buffers) {
+  SpaceBuilder Builder(Inputs, P, Known);
+  Launch Result{Call.Kernel, Call.At->Node, Call.At->calls()};
+  for (unsigned Axis = 0; Axis < 3; ++Axis) {
+    Result.Grid[Axis] = Builder.numberOf(Call.Grid[Axis]);
+    Result.Block[Axis] = Builder.numberOf(Call.Block[Axis]);
+  }
+  Result.SharedBytes = Builder.numberOf(Call.SharedBytes);
   for (const LaunchPart &Given : Call.Parts)
-    Result.Arguments.push_back(describe(P, Call, Given, Case, Result, Buffers));
-  for (const auto &[Unknown, Number] : Case.Trials)
-    if (std::pair Trial(nameOfValue(Unknown), Number);
-        !Trial.first.empty() && !llvm::is_contained(Result.Trials, Trial))
-      Result.Trials.push_back(std::move(Trial));
+    Result.Arguments.push_back(
+        describe(P, Call, Given, Builder, Result, Buffers));
+  SmallVector<Value> Sizes{Call.SharedBytes};
+  for (const Value Buffer : Buffers)
+    Sizes.push_back(P.find(Buffer)->Bytes);
+  findLengths(Call, Sizes, Builder, Result);
+  Result.Space = Builder.finish();
+  return Result;
+}
+
+void LaunchRecorder::record(const LaunchCall &Call, Launch Result,
+                            ArrayRef<Value> Buffers) {
   std::vector<Launch> &List = R->Entry.IsRoot ? R->Facts.Launches : Unrooted;
   // In a loop, the launches of other rounds may write the rest.
   for (const auto [Index, Buffer] : llvm::enumerate(Buffers))
@@ -90,62 +112,58 @@ bool LaunchRecorder::isNew(const Path &P, const LaunchCall &Call) {
 }
 
 static bool hasChoice(Value V) {
-  return V->Is == Kind::Select || llvm::any_of(V->Operands, hasChoice);
+  return V && (V->Is == Kind::Select || llvm::any_of(V->Operands, hasChoice));
 }
 
 void LaunchRecorder::onLaunch(Path &P, const LaunchCall &Call) {
   if (!isNew(P, Call))
     return;
-  LaunchTerms Request{{Call.Block.begin(), Call.Block.end()},
-                      {Call.Grid.begin(), Call.Grid.end()},
-                      {Call.SharedBytes}};
-  for (const LaunchPart *Each : Call.Scalars) {
-    const Value Held = Each->Held;
-    const bool IsBuffer = isDeviceBuffer(P, Held);
-    if (IsBuffer)
-      Request.Sizes.push_back(P.find(Held->Root)->Bytes);
-    Request.Others.push_back(IsBuffer ? R->T.subtract(Held, Held->Root) : Held);
+  SmallVector<Value> All(Call.Block.begin(), Call.Block.end());
+  llvm::append_range(All, Call.Grid);
+  All.push_back(Call.SharedBytes);
+  for (const LaunchPart *Each : Call.Scalars)
+    if (const Value Held = Each->Held; isDeviceBuffer(P, Held))
+      All.append({P.find(Held->Root)->Bytes, R->T.subtract(Held, Held->Root)});
+    else
+      All.push_back(Held);
+  std::vector<std::pair<Launch, std::vector<Value>>> Cases;
+  for (const Assumptions &Known : decideChoices(All, P.Known)) {
+    auto &[Made, Buffers] = Cases.emplace_back();
+    Made = describe(P, Call, Known, Buffers);
   }
-  const std::vector<Valuation> Cases = valuationsOf(Request, P.Known);
   // A number that only clamps an unknown need never be reached:
   //
   //   threads = n < 2048 ? n : 2048;
-  const bool IsClamped = llvm::any_of(
-      llvm::concat<const Value>(Call.Block, Call.Grid), [&](Value Axis) {
-        return Axis && hasChoice(Axis) &&
-               llvm::any_of(Cases, [&](const Valuation &Case) {
-                 const MaybeNumber Number = Case.evaluate(Axis);
-                 return !Number || Number->IsTrial;
-               });
-      });
+  bool IsClamped = false;
+  for (const auto &[Made, Buffers] : Cases)
+    for (unsigned Axis = 0; Axis < 3; ++Axis)
+      IsClamped |= (hasChoice(Call.Grid[Axis]) && !Made.Grid[Axis].Exact) ||
+                   (hasChoice(Call.Block[Axis]) && !Made.Block[Axis].Exact);
 
-  for (const Valuation &Case : Cases) {
-    Launch Result{Call.Kernel, Call.At->Node, Call.At->calls()};
-    for (unsigned Axis = 0; Axis < 3; ++Axis) {
-      Result.Grid[Axis] = Case.evaluate(Call.Grid[Axis]);
-      Result.Block[Axis] = Case.evaluate(Call.Block[Axis]);
-    }
-    Result.SharedBytes = Case.evaluate(Call.SharedBytes);
-    if (checkLimits(*R, Call, Result, !IsClamped && !R->LacksCode) &&
-        Call.Effects)
-      record(P, Call, Case, std::move(Result));
-  }
+  for (auto &[Made, Buffers] : Cases)
+    if (checkLimits(*R, Call, Made, IsClamped) && Call.Effects)
+      record(Call, std::move(Made), Buffers);
 }
 
 void LaunchRecorder::beforeCall(Path &P, const ApiCall &Call) {
-  if (Call.Api.Does == models::Effect::SetAttribute && Call[Role::Kernel] &&
+  if (Call.Api.Does != models::Effect::SetAttribute || !Call[Role::Kernel] ||
       P.Known.number(Call[Role::Kind])
-              .value_or(models::MaxDynamicSharedAttribute) ==
+              .value_or(models::MaxDynamicSharedAttribute) !=
           models::MaxDynamicSharedAttribute)
-    OptedIn.insert(Call[Role::Kernel]->function());
+    return;
+  int64_t &Most = OptedIn[Call[Role::Kernel]->function()];
+  Most = std::max(Most, P.Known.number(Call[Role::Value]).value_or(Highest));
 }
 
 void LaunchRecorder::finish(Session &Unit, bool IsComplete) {
   HostFacts &Facts = Unit.Facts;
+  for (BadLaunch &Each : Facts.BadLaunches)
+    if (Each.Is == BadLaunch::Fault::TooMuchShared)
+      Each.Limit = std::max(
+          {Each.Limit, OptedIn.lookup(nullptr), OptedIn.lookup(Each.Kernel)});
   llvm::erase_if(Facts.BadLaunches, [&](const BadLaunch &Each) {
     return Each.Is == BadLaunch::Fault::TooMuchShared &&
-           (!IsComplete || OptedIn.contains(nullptr) ||
-            OptedIn.contains(Each.Kernel));
+           (!IsComplete || Each.Number <= Each.Limit);
   });
   // A kernel that a root launches from a site is best seen from there.
   llvm::DenseSet<std::pair<const Node *, const ir::Function *>> Rooted;

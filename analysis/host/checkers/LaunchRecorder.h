@@ -4,13 +4,14 @@
 #pragma once
 
 #include "analysis/host/checkers/ContentsChecker.h"
-#include "analysis/host/checkers/TrialValues.h"
+#include "analysis/host/checkers/SpaceBuilder.h"
 
 namespace cudatidy::host {
 
 class LaunchRecorder : public Checker {
 public:
-  explicit LaunchRecorder(ContentsChecker &Written) : Written(Written) {}
+  LaunchRecorder(ContentsChecker &Written, const InputTracker &Inputs)
+      : Written(Written), Inputs(Inputs) {}
 
   void beginEntry() override { Recorded.clear(); }
   void beforeCall(Path &P, const ApiCall &Call) override;
@@ -19,19 +20,23 @@ public:
 
 private:
   bool isNew(const Path &P, const LaunchCall &Call);
-  void record(const Path &P, const LaunchCall &Call, const Valuation &Case,
-              Launch Result);
+  /// \p Buffers gets the address of each of Launch::Buffers.
+  Launch describe(const Path &P, const LaunchCall &Call,
+                  const Assumptions &Known, std::vector<Value> &Buffers);
   LaunchValue describe(const Path &P, const LaunchCall &Call,
-                       const LaunchPart &Given, const Valuation &Case,
+                       const LaunchPart &Given, SpaceBuilder &Builder,
                        Launch &Result, std::vector<Value> &Buffers);
+  void record(const LaunchCall &Call, Launch Result, ArrayRef<Value> Buffers);
 
   ContentsChecker &Written;
+  const InputTracker &Inputs;
   /// What the running entry has recorded for each site, as a hash of its terms.
   llvm::DenseMap<const Site *, SmallVector<size_t, 2>> Recorded;
   /// Launches seen from entries whose callers would say more.
   std::vector<Launch> Unrooted;
-  /// The kernels that may use more shared memory. Null stands for any.
-  llvm::DenseSet<const ir::Function *> OptedIn;
+  /// The most dynamic shared memory to which each kernel has opted in. Null
+  /// stands for any kernel.
+  llvm::DenseMap<const ir::Function *, int64_t> OptedIn;
 };
 
 } // namespace cudatidy::host

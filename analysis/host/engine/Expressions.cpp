@@ -189,7 +189,9 @@ static bool evaluateComputation(Run &R, const Node &E, Paths &All) {
     return true;
   case Op::Binary:
     mapOperands(R, E, All, [&](Path &P, Value A, Value B) {
-      return combine(R, P, E.operation(), A, B, *E.Of);
+      const Value Result = combine(R, P, E.operation(), A, B, *E.Of);
+      R.Events.onArithmetic(E, A, B, Result);
+      return Result;
     });
     return true;
   case Op::Compare:
@@ -200,7 +202,9 @@ static bool evaluateComputation(Run &R, const Node &E, Paths &All) {
     return true;
   case Op::Convert:
     mapOperand(R, E, All, [&](Path &P, Value V) {
-      return convert(R, P, V, *E.Source, *E.Of);
+      const Value Result = convert(R, P, V, *E.Source, *E.Of);
+      R.Events.onArithmetic(E, V, nullptr, Result);
+      return Result;
     });
     return true;
   case Op::Not:

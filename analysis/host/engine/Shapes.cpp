@@ -39,6 +39,7 @@ Value Shapes::property(StringRef Name, Value Of, Value Axis, int64_t Most) {
   Symbol = T.symbol(0, Most);
   const bool IsFixed = !Axis || Axis->integer();
   Symbol->IsBlurred = !IsFixed || !parameterBehind(R, Of);
+  Symbol->IsReportedSize = Most == Highest;
   const std::string Owner = IsFixed ? nameOfValue(Of) : "";
   if (Owner.empty())
     return Symbol;

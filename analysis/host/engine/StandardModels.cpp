@@ -80,6 +80,14 @@ static bool invokeFunction(Run &R, const Call &Made, Model Does, Paths &All) {
     return makeOwner(R, Made, All);
   if (Does == Model::Equal || Does == Model::NotEqual)
     return compareWithNull(R, Made, Does == Model::Equal, All);
+  if (Does == Model::CommonDivisor && Made.Count == 2) {
+    for (Path &P : All) {
+      const SmallVector<Value, 8> Given = popValues(R, P, Made);
+      P.push(
+          R.bounded(P, R.T.apply(Operator::CommonDivisor, Given[0], Given[1])));
+    }
+    return true;
+  }
   if (Made.Count != 1 || Made.Callee->Parameters.empty())
     return false;
   const ir::Type &First = parameterType(*Made.Callee, 0);

@@ -28,9 +28,10 @@ class Launch:
 
     def spell(self, kernel):
         return (
-            f"void run_{kernel}(const int *data, int *sums, int length) {{ if ({self.rejects}) return; "
+            f"void run_{kernel}(const int *data, int length) {{ if ({self.rejects}) return; "
             f"int n = {self.n}, blocks = {self.blocks}, elements = {self.elements}, *out; "
             "cudaMalloc(&out, elements * sizeof(int)); cudaMemset(out, 0, elements * sizeof(int)); "
+            f"int *sums; cudaMalloc(&sums, blocks * {THREADS} * sizeof(int)); "
             f"{kernel}<<<blocks, {THREADS}>>>(data, out, sums, n); }}"
         )
 

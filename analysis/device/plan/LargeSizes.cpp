@@ -1,0 +1,207 @@
+// All the inputs that the caller chooses grow together, each until it meets a
+// limit of its own. The largest launch whose addresses are plausible shows
+// every index that wraps, and the smallest that shows one is the witness.
+
+#include "analysis/device/checkers/Wraps.h"
+#include "analysis/device/plan/InputSearch.h"
+#include "analysis/device/plan/Trials.h"
+
+namespace cudatidy::device {
+namespace {
+
+class LargeSizes {
+public:
+  LargeSizes(const Launch &From, TrialRunner &Runs)
+      : From(From), Space(*From.Space), Runs(Runs),
+        Sizes(Space.where(&Input::IsChosen) & ~From.BlockAxes) {}
+
+  std::optional<Fault> search();
+
+private:
+  struct Outcome {
+    Wraps Seen;
+    RunSetup Given;
+  };
+
+  std::optional<Trial> admit(const Numbers &Values, InputSet Grown) const;
+  bool findLimits();
+  std::vector<Trial> ladder(InputSet Grown) const;
+  std::optional<Outcome> attempt(const Trial &Tried);
+  std::optional<Fault> climb(ArrayRef<Trial> Rungs);
+  Intent intentOf(const Outcome &Largest, const ir::Node *&Shown) const;
+
+  const Launch &From;
+  const InputSpace &Space;
+  TrialRunner &Runs;
+  const InputSet Sizes;
+  /// A small launch, and the most that each input can be while the others stay
+  /// as they are there.
+  Numbers Small;
+  std::vector<int64_t> Limits;
+};
+
+} // namespace
+
+std::optional<Trial> LargeSizes::admit(const Numbers &Values,
+                                       InputSet Grown) const {
+  std::optional<Trial> Tried = Space.repair(Values, Sizes);
+  if (!Tried || !Space.surelyAccepts(*Tried, Grown) ||
+      Space.firstWrap(*Tried) || !From.hasLegalShape(*Tried) ||
+      !From.isPlausible(*Tried))
+    return std::nullopt;
+  return Tried;
+}
+
+bool LargeSizes::findLimits() {
+  constexpr int64_t UsualCount = 128;
+  std::optional<Trial> Start;
+  for (const int64_t Round : {32, 256, 4, 1024, 1}) {
+    Numbers Values = roundLengths(From, UsualCount);
+    Space.assign(Values, Sizes, Round);
+    if ((Start = admit(Values, 0)))
+      break;
+  }
+  if (!Start)
+    return false;
+  Small = Start->Inputs;
+  Limits.resize(Small.size());
+  for (const unsigned Index : membersOf(Sizes)) {
+    const auto *Past = llvm::partition_point(roundSizes(), [&](int64_t Wanted) {
+      Numbers Values = Small;
+      Space.assign(Values, only(Index), Wanted);
+      if (Wanted <= *Small[Index])
+        return true;
+      // The greatest number of a type is no plausible size.
+      if (Values[Index] != Wanted && Values[Index] >= INT32_MAX - 1)
+        return false;
+      const std::optional<Trial> Tried = admit(Values, only(Index));
+      return Tried &&
+             From.SharedBytes.under(&*Tried) <= models::MaxSharedWithOptIn;
+    });
+    Limits[Index] =
+        std::max(*Small[Index], Past == roundSizes().begin() ? 0 : Past[-1]);
+  }
+  return true;
+}
+
+/// Ever larger launches, in which the inputs of \p Grown grow.
+std::vector<Trial> LargeSizes::ladder(InputSet Grown) const {
+  std::vector<Trial> Rungs;
+  Numbers Last;
+  for (const int64_t Wanted : roundSizes()) {
+    Numbers Values = Small;
+    if (Grown != Sizes)
+      Space.assign(Values, Sizes & ~Grown & From.inputsOfShape(), 1);
+    for (const unsigned Index : membersOf(Grown))
+      Space.assign(Values, only(Index), std::min(Wanted, Limits[Index]));
+    if (std::exchange(Last, Values) == Values)
+      continue;
+    // A repair that shrinks the grid leads nowhere.
+    if (std::optional<Trial> Tried = admit(Values, 0);
+        Tried && (Rungs.empty() ||
+                  From.threadsUnder(*Tried) >= From.threadsUnder(Rungs.back())))
+      Rungs.push_back(std::move(*Tried));
+  }
+  return Rungs;
+}
+
+std::optional<LargeSizes::Outcome> LargeSizes::attempt(const Trial &Tried) {
+  const auto Given = Runs.setUp(From, Tried, Purpose::Extremes);
+  const std::optional<RunRecord> Record = Runs.run(Given);
+  if (!Given || !Record)
+    return std::nullopt;
+  return Outcome{findWraps(*Record), *Given};
+}
+
+Intent LargeSizes::intentOf(const Outcome &Largest,
+                            const ir::Node *&Shown) const {
+  const Trial &Tried = *Largest.Given.Tried;
+  if ((Shown = Largest.Seen.Widened))
+    return Intent::WideResult;
+  if ((Shown = Largest.Seen.WideProduct))
+    return Intent::WideSibling;
+  if (Largest.Seen.DoesResultFit)
+    return Intent::ResultFits;
+  for (const auto [Parameter, Given] :
+       llvm::zip(From.Kernel->Parameters, From.Arguments))
+    if (Parameter->Of->isInteger() && Parameter->Of->Bits == 64 &&
+        !Given.Integer.Exact && Given.Integer.under(&Tried) > INT32_MAX &&
+        (Space.Code.inputsOf(Given.Integer.Of) & From.inputsOfShape()))
+      return Intent::WideLength;
+  for (const LaunchBuffer &Buffer : From.Buffers)
+    if (!Buffer.IsTensor && !Buffer.Bytes.Exact &&
+        llvm::is_contained(Largest.Seen.Buffers, Buffer.Origin) &&
+        llvm::popcount(Space.Code.inputsOf(Buffer.Bytes.Of)) > 1 &&
+        Buffer.Bytes.under(&Tried) > UINT32_MAX) {
+      Shown = Buffer.Origin;
+      return Intent::WideBuffer;
+    }
+  return Intent::Unstated;
+}
+
+std::optional<Fault> LargeSizes::climb(ArrayRef<Trial> Rungs) {
+  if (Rungs.empty())
+    return std::nullopt;
+  std::optional<Outcome> Largest = attempt(Rungs.back());
+  if (Largest && Largest->Seen.Faults.empty())
+    return std::nullopt;
+  size_t Top = Rungs.size() - 1;
+  if (!Largest || !Largest->Seen.IsPlausible) {
+    Largest.reset();
+    const Trial *Past =
+        llvm::partition_point(Rungs.drop_back(), [&](const Trial &Tried) {
+          std::optional<Outcome> Seen = attempt(Tried);
+          if (!Seen || !Seen->Seen.IsPlausible)
+            return false;
+          Largest = std::move(Seen);
+          return true;
+        });
+    Top = Past - Rungs.begin() - 1;
+  }
+  if (!Largest || Largest->Seen.Faults.empty())
+    return std::nullopt;
+
+  const ir::Node *Shown = nullptr;
+  const Intent Why = intentOf(*Largest, Shown);
+  Fault Found = Largest->Seen.Faults.front();
+  Found.Under = Largest->Given;
+  // A product just below 2^32 may pass for a negative number, so one launch
+  // without the fault does not end the descent.
+  for (unsigned Misses = 0; Why != Intent::Unstated && Misses < 2 && Top > 0;) {
+    const std::optional<Outcome> Smaller = attempt(Rungs[--Top]);
+    if (!Smaller || Smaller->Seen.Faults.empty() ||
+        Smaller->Seen.Faults.front().Main.At != Found.Main.At) {
+      ++Misses;
+      continue;
+    }
+    Found = Smaller->Seen.Faults.front();
+    Found.Under = Smaller->Given;
+  }
+  for (const Fault &Other : llvm::drop_begin(Largest->Seen.Faults))
+    Found.Siblings.push_back(Other.Main.At);
+  Found.Input = Space.witness(*Found.Under.Tried, Sizes, Why);
+  Found.Input->Shown = Shown;
+  return Found;
+}
+
+std::optional<Fault> LargeSizes::search() {
+  if (!Sizes || !findLimits())
+    return std::nullopt;
+  std::optional<Fault> Found = climb(ladder(Sizes));
+  // Lengths that grow together never get to 2^31, which one alone may:
+  //   int x = blockIdx.x * 32 + threadIdx.x;    // With `int64_t width`.
+  const InputSet AlongX = Space.Code.inputsOf(From.Grid[0].Of) & Sizes;
+  if ((!Found || Found->isLatent()) && AlongX != Sizes &&
+      llvm::has_single_bit(AlongX) &&
+      Limits[llvm::countr_zero(AlongX)] > INT32_MAX)
+    if (std::optional<Fault> Alone = climb(ladder(AlongX));
+        Alone && (!Found || !Alone->isLatent()))
+      return Alone;
+  return Found;
+}
+
+std::optional<Fault> searchLargeSizes(const Launch &From, TrialRunner &Runs) {
+  return LargeSizes(From, Runs).search();
+}
+
+} // namespace cudatidy::device

@@ -1,0 +1,153 @@
+#include "analysis/host/checkers/LimitSearch.h"
+#include "analysis/models/Cuda.h"
+
+namespace cudatidy::host {
+namespace {
+
+using Fault = BadLaunch::Fault;
+
+class LimitSearch {
+public:
+  explicit LimitSearch(const Launch &Made)
+      : Made(Made), Space(*Made.Space), Chosen(Space.where(&Input::IsChosen)) {}
+
+  void searchAxis(unsigned Axis);
+  void searchShared(int64_t Static);
+  void searchEmpty();
+
+  std::vector<BadLaunch> Found;
+
+private:
+  InputSet chosenIn(const LaunchNumber &Number) const;
+  std::optional<Trial> tryWith(InputSet Set, int64_t Wanted) const;
+  std::optional<Trial> exceed(const LaunchNumber &Number, int64_t Limit) const;
+  bool isClampedIn(InputSet Set, const Trial &Tried) const;
+
+  const Launch &Made;
+  const InputSpace &Space;
+  const InputSet Chosen;
+};
+
+} // namespace
+
+/// Its inputs, or none unless the caller chooses them all.
+InputSet LimitSearch::chosenIn(const LaunchNumber &Number) const {
+  const InputSet Set = Space.Code.inputsOf(Number.Of);
+  return Set & ~Chosen ? 0 : Set;
+}
+
+/// Gives \p Set one number, and the other inputs modest ones.
+std::optional<Trial> LimitSearch::tryWith(InputSet Set, int64_t Wanted) const {
+  Numbers Values = Space.unassigned();
+  Space.assign(Values, Chosen, models::WarpSize);
+  Space.assign(Values, Set, Wanted);
+  std::optional<Trial> Tried = Space.repair(Values, Chosen & ~Set);
+  if (!Tried || !Space.surelyAccepts(*Tried, Set) || Space.firstWrap(*Tried) ||
+      !Made.isPlausible(*Tried))
+    return std::nullopt;
+  return Tried;
+}
+
+/// The first round input under which \p Number is past \p Limit.
+std::optional<Trial> LimitSearch::exceed(const LaunchNumber &Number,
+                                         int64_t Limit) const {
+  const InputSet Set = chosenIn(Number);
+  Numbers Values = Space.unassigned();
+  for (const int64_t Wanted : Set ? roundSizes() : ArrayRef<int64_t>()) {
+    Space.assign(Values, Set, Wanted);
+    if (Space.evaluate(Values)[Number.Of] <= Limit)
+      continue;
+    // An input that no block can have is not one that the code is meant for.
+    if (std::optional<Trial> Tried = tryWith(Set, Wanted))
+      return Made.hasLegalBlock(*Tried) ? Tried : std::nullopt;
+  }
+  return std::nullopt;
+}
+
+void LimitSearch::searchAxis(unsigned Axis) {
+  const LaunchNumber &Blocks = Made.Grid[Axis];
+  const std::optional<Trial> Tried = exceed(Blocks, models::MaxGrid[Axis]);
+  if (!Tried)
+    return;
+  const InputSet Set = chosenIn(Blocks);
+  const int64_t Number = *Blocks.under(&*Tried);
+  // A quotient gets there only for a length that is many times the limit.
+  const auto IsFactor = [&](unsigned Index) {
+    return Tried->Inputs[Index] <= Number / 2;
+  };
+  Intent Why = Intent::Unstated;
+  if ((Set & ~Space.where(&Input::IsBounded)) == 0)
+    Why = Intent::StatedBound;
+  else if (llvm::popcount(Set) > 1 && llvm::all_of(membersOf(Set), IsFactor))
+    Why = Intent::ProductOfSizes;
+  BadLaunch Bad{
+      nullptr, nullptr, Fault::GridAxis, Number, models::MaxGrid[Axis], Axis};
+  Bad.Input = Space.witness(*Tried, Set, Why);
+  Found.push_back(std::move(Bad));
+}
+
+/// Whether the block grows with \p Set at first, and has stopped by \p Tried:
+///   threads = min(width, 1024);
+bool LimitSearch::isClampedIn(InputSet Set, const Trial &Tried) const {
+  Numbers Larger = Tried.Inputs;
+  for (const unsigned Index : membersOf(Set))
+    Larger[Index] = *Larger[Index] * 2;
+  const Trial Next = Space.evaluate(std::move(Larger));
+  return llvm::any_of(Made.Block, [&](const LaunchNumber &Axis) {
+    return Space.Code.inputsOf(Axis.Of) & Set && Axis.under(&Tried) &&
+           Axis.under(&Tried) == Axis.under(&Next);
+  });
+}
+
+void LimitSearch::searchShared(int64_t Static) {
+  const std::optional<Trial> Tried =
+      exceed(Made.SharedBytes, models::MaxSharedWithoutOptIn - Static);
+  if (!Tried)
+    return;
+  const InputSet Set = chosenIn(Made.SharedBytes);
+  Intent Why = Intent::Unstated;
+  if ((Set & ~Space.where(&Input::IsBounded)) == 0)
+    Why = Intent::StatedBound;
+  else if (isClampedIn(Set, *Tried))
+    Why = Intent::ClampedShape;
+  BadLaunch Bad{nullptr, nullptr, Fault::TooMuchShared,
+                *Made.SharedBytes.under(&*Tried),
+                models::MaxSharedWithoutOptIn - Static};
+  Bad.Input = Space.witness(*Tried, Set, Why);
+  Found.push_back(std::move(Bad));
+}
+
+// A launcher that turns away the lengths that are too large has said which it
+// takes, and 0 is among them:
+//   if (n > INT_MAX) return tooLarge;
+//   scale<<<(n + 255) / 256, 256>>>(data, n);
+void LimitSearch::searchEmpty() {
+  for (const auto [Axis, Blocks] : llvm::enumerate(Made.Grid))
+    for (const unsigned Index : membersOf(chosenIn(Blocks))) {
+      const Input &Length = Space.Inputs[Index];
+      const std::optional<Trial> Tried = tryWith(only(Index), 0);
+      if (!Tried || Tried->Inputs[Index] != 0 || Blocks.under(&*Tried) != 0 ||
+          !Made.hasLegalBlock(*Tried))
+        continue;
+      BadLaunch Bad{
+          nullptr,       nullptr, Fault::GridAxis, 0, models::MaxGrid[Axis],
+          unsigned(Axis)};
+      Bad.Input = Space.witness(*Tried, only(Index),
+                                Length.IsBounded &&
+                                        Length.Allowed.high() >= INT32_MAX - 1
+                                    ? Intent::StatedBound
+                                    : Intent::Unstated);
+      return Found.push_back(std::move(Bad));
+    }
+}
+
+std::vector<BadLaunch> searchLimits(const Launch &Made, int64_t StaticShared) {
+  LimitSearch Search(Made);
+  Search.searchAxis(1);
+  Search.searchAxis(2);
+  Search.searchShared(StaticShared);
+  Search.searchEmpty();
+  return std::move(Search.Found);
+}
+
+} // namespace cudatidy::host

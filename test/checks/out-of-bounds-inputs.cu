@@ -1,0 +1,135 @@
+// RUN: %check %s cuda-out-of-bounds
+// RUN: %check %s cuda-out-of-bounds --prefix CHECK,STRICT --option Strict=true
+
+// The buffers are parameters, so their sizes are inferred from the lengths that fill the grid.
+
+#include <cassert>
+
+#define INDEX const int i = blockIdx.x * blockDim.x + threadIdx.x
+#define LAUNCH(kernel) \
+  void kernel##All(float *out, const float *in, int n) { kernel<<<(n + 255) / 256, 256>>>(out, in, n); }
+
+__global__ void unguarded(float *out, const float *in, int n) {
+  INDEX;
+  out[i] = in[i];
+  // CHECK: :[[@LINE-1]]:12: warning: thread (128,0,0) of block (2,0,0) reads 'in[640]' if n is 640, past the items of that length
+  // CHECK: :[[@LINE-2]]:3: note: this access goes past them too
+  // CHECK: note: the launch is rounded up, so such a length is expected
+}
+LAUNCH(unguarded)
+
+__global__ void offByOne(float *out, const float *in, int n) {
+  INDEX;
+  if (i <= n)
+    out[i] = 0; // CHECK: :[[@LINE]]:5: warning: thread (128,0,0) of block (2,0,0) writes 'out[640]' if n is 640
+}
+LAUNCH(offByOne)
+
+__global__ void loadsFirst(float *out, const float *in, int n) {
+  INDEX;
+  const float value = in[i]; // CHECK: :[[@LINE]]:23: warning: {{.*}} reads 'in[640]'
+  if (i < n)
+    out[i] = value;
+}
+LAUNCH(loadsFirst)
+
+__global__ void bothAxes(float *image, int width, int height) {
+  const int x = blockIdx.x * 16 + threadIdx.x, y = blockIdx.y * 16 + threadIdx.y;
+  if (x >= width && y >= height)
+    return;
+  image[y * width + x] = 0; // CHECK: :[[@LINE]]:3: warning: {{.*}} if width is 152 and height is 64
+}
+void clearImage(float *image, int width, int height) {
+  bothAxes<<<dim3((width - 1) / 16 + 1, (height - 1) / 16 + 1), dim3(16, 16)>>>(image, width, height);
+}
+
+__global__ void tailRows(const char *matrix, float *sums, int rows, int pitch) {
+  const float *tile = reinterpret_cast<const float *>(matrix + blockIdx.x * 8 * pitch);
+  const float value = tile[threadIdx.y * (pitch / sizeof(float)) + threadIdx.x];
+  // CHECK: :[[@LINE-1]]:23: warning: thread (0,4,0) of block (17,0,0) reads {{.*}} if rows is 140
+  if (const int row = blockIdx.x * 8 + threadIdx.y; row < rows)
+    atomicAdd(&sums[row], value);
+}
+void sumRows(const char *matrix, float *sums, int rows, int pitch) {
+  tailRows<<<(rows + 7) / 8, dim3(32, 8)>>>(matrix, sums, rows, pitch);
+}
+
+__global__ void takesPairs(float *out, const float *in, int n) {
+  float sum = 0;
+  for (int base = 0; base < n; base += 64)
+    sum += in[base + threadIdx.x]; // CHECK: :[[@LINE]]:12: warning: {{.*}} reads 'in[2080]' if n is 2080
+  out[threadIdx.x] = sum;
+}
+void sumHalfChecked(float *out, const float *in, int n) {
+  if (n % 32 == 0)
+    takesPairs<<<1, 64>>>(out, in, n); // CHECK: :[[@LINE]]:5: note: that length passes the test of divisibility
+}
+
+// This may fill the padding on purpose.
+__global__ void pads(float *out, const float *in, int n) {
+  INDEX;
+  out[i] = i < n ? in[i] : 0; // STRICT: :[[@LINE]]:3: warning: {{.*}} writes 'out[640]'
+}
+LAUNCH(pads)
+
+// All the rest is right.
+
+__global__ void guarded(float *out, const float *in, int n) {
+  INDEX;
+  if (i < n)
+    out[n - 1 - i] = in[i] + in[min(i + 1, n - 1)] + in[blockIdx.x * 256];
+}
+LAUNCH(guarded)
+
+__global__ void sumsByWarp(float *partial, const float *in, int n) {
+  INDEX;
+  const float sum = __shfl_xor_sync(~0u, i < n ? in[i] : 0, 1);
+  if (threadIdx.x % 32 == 0)
+    partial[i / 32] = sum;
+}
+LAUNCH(sumsByWarp)
+
+__global__ void asserts(float *out, const float *in, int n) {
+  assert(n % 256 == 0);
+  INDEX;
+  out[i] = in[i];
+}
+LAUNCH(asserts)
+
+__global__ void takesWholeBlocks(float *out, const float *in, int n) {
+  INDEX;
+  out[i] = in[i];
+}
+void testsFirst(float *out, const float *in, int n) {
+  if (n % 256 == 0)
+    takesWholeBlocks<<<(n + 255) / 256, 256>>>(out, in, n);
+}
+void padsFirst(float *out, const float *in, int n) {
+  const int padded = (n + 255) / 256 * 256;
+  takesWholeBlocks<<<padded / 256, 256>>>(out, in, padded);
+}
+
+__global__ void guardsByAnother(float *out, int n, int rows, int columns) {
+  INDEX;
+  if (i < rows * columns)
+    out[i] = n;
+}
+void toldTwice(float *out, int n, int rows, int columns) {
+  guardsByAnother<<<(n + 255) / 256, 256>>>(out, n, rows, columns);
+}
+
+__global__ void paddedRows(float *image, int width, int height, int pitch) {
+  const int x = blockIdx.x * 16 + threadIdx.x, y = blockIdx.y * 16 + threadIdx.y;
+  if (x < width && y < height)
+    image[y * pitch + x] = 0;
+}
+void clearPadded(float *image, int width, int height) {
+  paddedRows<<<dim3((width + 15) / 16, (height + 15) / 16), dim3(16, 16)>>>(image, width, height, (width + 15) / 16 * 16);
+}
+
+__global__ void byVectors(float4 *out, int n) {
+  INDEX;
+  if (i * 4 < n)
+    out[i] = float4();
+}
+void clearVectors(float4 *out, int n) { byVectors<<<(n + 1023) / 1024, 256>>>(out, n); }
