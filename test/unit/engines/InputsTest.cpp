@@ -24,21 +24,22 @@ TEST(Inputs, FormulasComputeWhatIntegersDo) {
       Operator::Divide, Code.sum(N, Code.sum(By, Code.constant(-1))), By);
   const Formula Clamped =
       Code.select(Code.test(Blocks, 0, 9), Blocks, Code.constant(9));
-  std::mt19937 Random(1);
+  std::mt19937 Random(1); // NOLINT(bugprone-random-generator-seed)
   for (int Round = 0; Round < 300; ++Round) {
     const auto Length = int64_t(Random() % 500), Step = int64_t(Random() % 64);
     const Trial Tried = Space.evaluate({Length, Step});
     if (Step == 0)
       EXPECT_EQ(Tried[Clamped], std::nullopt);
     else
-      EXPECT_EQ(Tried[Clamped], std::min<int64_t>((Length + Step - 1) / Step, 9));
+      EXPECT_EQ(Tried[Clamped],
+                std::min<int64_t>((Length + Step - 1) / Step, 9));
   }
   EXPECT_EQ(Space.evaluate({5, std::nullopt})[Blocks], std::nullopt);
   EXPECT_EQ(Code.inputsOf(Clamped), only(0) | only(1));
 }
 
 TEST(Inputs, RepairSolvesLinearTestsAndKeepsTheOtherInputs) {
-  std::mt19937 Random(1);
+  std::mt19937 Random(1); // NOLINT(bugprone-random-generator-seed)
   for (int Round = 0; Round < 300; ++Round) {
     const auto Factor = int64_t(Random() % 16 + 1);
     const auto Width = int64_t(Random() % 999 + 1);
@@ -48,7 +49,8 @@ TEST(Inputs, RepairSolvesLinearTestsAndKeepsTheOtherInputs) {
         Code.apply(Operator::Multiply, Code.input(0), Code.constant(-Factor));
     Space.Tests.push_back({Code.sum(Code.input(1), Row), Range::only(0)});
     const Numbers Wanted{Width, Width * Factor};
-    EXPECT_EQ(Space.repair({Width, 7}, only(1)).value_or(Trial()).Inputs, Wanted);
+    EXPECT_EQ(Space.repair({Width, 7}, only(1)).value_or(Trial()).Inputs,
+              Wanted);
     EXPECT_FALSE(Space.repair({Width, Width * Factor + 1}, 0));
   }
 }

@@ -90,6 +90,7 @@ void combineAtRandom(Logic &Facts, std::mt19937 &Random,
 std::vector<Formula> overFlags(Logic &Facts, unsigned Seed) {
   std::mt19937 Random(Seed);
   std::vector<Formula> All;
+  All.reserve(6);
   for (unsigned Flag = 0; Flag < 6; ++Flag)
     All.push_back({Facts.test(2 * Flag + 1, 0, 0),
                    tableOf([=](unsigned Case) { return Case >> Flag & 1; })});

@@ -38,7 +38,7 @@ protected:
           Known.assume(T.equal(Scaled, T.integer(Bound)), Result == Bound));
   }
 
-  std::mt19937 Random{1};
+  std::mt19937 Random{1}; // NOLINT(bugprone-random-generator-seed)
   Terms T;
 };
 
