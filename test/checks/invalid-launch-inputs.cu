@@ -121,3 +121,13 @@ __global__ void strides(float *data, int n) {
     data[i] = 0;
 }
 void loopTakesTheRest(float *data, int n) { strides<<<std::max(n / 256, 1), 256>>>(data, n); }
+
+// Nobody passes the 0 that one path leaves, under which the grid wraps.
+void zeroOnOnePath(float *data, bool given) {
+  int height = 0;
+  if (given) {
+    cudaMalloc(&data, 4);
+    height = 480;
+  }
+  work<<<dim3(1, (height - 1) / 10u + 1), 32>>>(data, height);
+}

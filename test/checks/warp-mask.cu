@@ -101,3 +101,10 @@ void launchHalves(int *out) {
   sourceOutsideMask<<<1, 32>>>(out);
   sourceInsideMask<<<1, 32>>>(out);
 }
+
+__global__ void halfOfATile(int *out) {
+  const auto tile = cooperative_groups::tiled_partition<32>(cooperative_groups::this_thread_block());
+  if (tile.thread_rank() < 16)
+    out[threadIdx.x] = tile.shfl_down(out[threadIdx.x], 16); // CHECK: :[[@LINE]]:{{[0-9]+}}: warning: {{.*}}lane 16
+}
+void launchTile(int *out) { halfOfATile<<<1, 32>>>(out); }

@@ -89,15 +89,17 @@ Value Warps::shuffle(Sync &Made, const CallSite &Call) {
   Made.MayLackSources = Made.Mask.has_value();
   const Value Lane = Value::of(zipWith(
       [](unsigned Source) { return Term::known(Source % WarpSize); }, Sources));
-  return std::move(Result).taintedBy(
-      R.Log.Deferred.add({TaintSource::AbsentLane, Made.Where, Lane}, Threads,
-                         [&](unsigned Thread) {
-                           return Running[Thread] == Always &&
-                                  (Sources[Thread] >= Threads ||
-                                   Running[Sources[Thread]] == Never ||
-                                   (Made.names(Thread, Thread) &&
-                                    !Made.names(Thread, Sources[Thread])));
-                         }));
+  return std::move(Result).taintedBy(R.Log.Deferred.add(
+      {TaintSource::AbsentLane, Made.Where, Lane}, Threads,
+      [&](unsigned Thread) {
+        // A tile of a short block makes a mask of the lanes that there are.
+        if (Sources[Thread] >= Threads)
+          return Running[Thread] == Always && Made.Mask.has_value();
+        return Running[Thread] == Always &&
+               (Running[Sources[Thread]] == Never ||
+                (Made.names(Thread, Thread) &&
+                 !Made.names(Thread, Sources[Thread])));
+      }));
 }
 
 /// The result of a vote or a reduction, as \p Caller sees it.

@@ -27,6 +27,17 @@ static bool isSwapped(const LaunchCall &Call, const Launch &Numbers) {
              0;
 }
 
+/// Whether a length is 0 on only some paths. A grid may then wrap:
+///   blocks = (height - 1) / block.y + 1;
+static bool mayBeEmpty(const LaunchCall &Call, const Launch &Numbers) {
+  return llvm::any_of(llvm::zip(Call.Parts, Numbers.Arguments), [&](auto Both) {
+    const auto &[Part, Given] = Both;
+    return Part.Holder->Of->Is == ir::Type::Integer &&
+           Given.Integer.Exact == 0 &&
+           !(Call.IsOnlyPath && Part.Held->integer());
+  });
+}
+
 static std::optional<BadLaunch> checkShape(const LaunchCall &Call,
                                            const Launch &Numbers) {
   auto Found = [&](Fault Is, int64_t Number, int64_t Limit, unsigned Axis = 0) {
@@ -43,6 +54,9 @@ static std::optional<BadLaunch> checkShape(const LaunchCall &Call,
     // paths, is one that nobody passes.
     if ((Blocks < 1 && !(Call.IsOnlyPath && Call.Grid[Axis]->integer())) ||
         (Along < 1 && !(Call.IsOnlyPath && Call.Block[Axis]->integer())))
+      return std::nullopt;
+    if (Blocks > UINT32_MAX / models::MaxThreadsPerBlock &&
+        Blocks > models::MaxGrid[Axis] && mayBeEmpty(Call, Numbers))
       return std::nullopt;
     if (Blocks < 1 || Blocks > models::MaxGrid[Axis])
       return Found(Fault::GridAxis, Blocks, models::MaxGrid[Axis], Axis);
