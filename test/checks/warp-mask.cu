@@ -108,3 +108,11 @@ __global__ void halfOfATile(int *out) {
     out[threadIdx.x] = tile.shfl_down(out[threadIdx.x], 16); // CHECK: :[[@LINE]]:{{[0-9]+}}: warning: {{.*}}lane 16
 }
 void launchTile(int *out) { halfOfATile<<<1, 32>>>(out); }
+
+// With no launch in sight, a row of the block is taken to be whole warps.
+__global__ void warpForEachRow(float *out, int rows) {
+  const int row = blockIdx.x * blockDim.y + threadIdx.y;
+  if (row >= rows)
+    return;
+  out[row * 32 + threadIdx.x] = __shfl_xor_sync(~0u, out[row * 32 + threadIdx.x], 24);
+}

@@ -355,7 +355,10 @@ void RunPlanner::runSamples(const Outcome &Base, ArrayRef<Triple> OtherShapes) {
     });
   if (Base.HasLengthGuard && !Base.Given.From)
     Try(Ragged, [](const Fault &Each) {
-      return isOwedWrite(Each) || Each.Kind == FaultKind::AbsentSource;
+      // Only a guess puts several rows into one warp:
+      //   if (threadIdx.y >= rows) return;    x = __shfl_xor_sync(~0u, x, 16);
+      return isOwedWrite(Each) || (Each.Kind == FaultKind::AbsentSource &&
+                                   Each.Under.Block[0] % WarpSize == 0);
     });
 }
 
