@@ -60,6 +60,11 @@ bool Linker::mayOpenFor(const Symbol &Wanted, unsigned Depth) const {
 }
 
 const ir::Body *Linker::bodyOf(const ir::Function &Of) {
+  // How a program prints its last words matters to no check, and nearly every
+  // function leads there:
+  //   extern "C" [[noreturn]] void fail(const char *file, int line);
+  if (Of.IsNoReturn && (Of.IsExternC || Of.IsNoThrow))
+    return nullptr;
   if (Reader *Holder = Copies.lookup(&Of))
     return Holder->readBody(Of);
   const auto [Wanted, From] =

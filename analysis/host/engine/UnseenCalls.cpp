@@ -203,7 +203,8 @@ static void noteGap(Run &R, const Call &Made) {
   else if (Callee->IsUserCode && Made.Node->has(ir::IsVirtual))
     R.note(Shortfall::Gap,
            "it is not known which method this virtual call runs", Made.Node);
-  else if (Callee->IsUserCode && !Callee->body() && !isHarmless(R, Callee))
+  else if (Callee->IsUserCode && !Callee->body() && !Callee->IsNoReturn &&
+           !isHarmless(R, Callee))
     R.note(Shortfall::Gap, "the definition of this function is not in sight",
            Made.Node);
 }
