@@ -11,18 +11,19 @@ namespace cudatidy {
 static thread_local std::weak_ptr<Analysis> Current;
 
 std::shared_ptr<Analysis> Analysis::of(ASTContext &Context,
-                                       const models::UserFunctions &Named) {
+                                       const AnalysisOptions &Given) {
   std::shared_ptr<Analysis> Result = current();
   if (!Result || &Result->program().context() != &Context)
-    Current = Result = std::make_shared<Analysis>(Context, Named);
+    Current = Result = std::make_shared<Analysis>(Context, Given);
   return Result;
 }
 
 std::shared_ptr<Analysis> Analysis::current() { return Current.lock(); }
 
-Analysis::Analysis(ASTContext &Context, const models::UserFunctions &Named,
+Analysis::Analysis(ASTContext &Context, const AnalysisOptions &Given,
                    Dump *Printer)
-    : Code(Context), Lowered(Code, Named), Printer(Printer),
+    : Code(Context, Given.KernelEffort), Lowered(Code, Given.Named),
+      Printer(Printer),
       Kernels(std::make_unique<device::Engine>(unit(), Printer)) {
   const SourceManager &Sources = Context.getSourceManager();
   if (!link::Library::Current) {

@@ -22,17 +22,24 @@ class Linker;
 struct Image;
 } // namespace link
 
+/// The options that shape what all checks share.
+struct AnalysisOptions {
+  models::UserFunctions Named;
+  /// Multiplies the budgets for kernels.
+  unsigned KernelEffort = 1;
+};
+
 class Analysis {
 public:
   /// The analysis of \p Context. Those who ask on one thread share it for as
   /// long as any of them holds it.
   static std::shared_ptr<Analysis> of(ASTContext &Context,
-                                      const models::UserFunctions &Named);
+                                      const AnalysisOptions &Given);
   /// The analysis that somebody holds on this thread, or null.
   static std::shared_ptr<Analysis> current();
 
   /// \p Printer may be null.
-  Analysis(ASTContext &Context, const models::UserFunctions &Named,
+  Analysis(ASTContext &Context, const AnalysisOptions &Given,
            Dump *Printer = nullptr);
   ~Analysis();
 

@@ -137,6 +137,11 @@ constexpr unsigned Recursion = 1;
 /// Two rounds show what one does to the next, and the last two hold the ragged
 /// end. A tree over 1,024 threads needs eleven.
 constexpr unsigned FirstRounds = 2, LastRounds = 2, TreeRounds = 11;
+/// A ring of four stages shows its faults by the time that it has wrapped
+/// twice.
+constexpr unsigned SignalRounds = 9;
+/// A loop within one piece of PTX is no longer, unless it waits.
+constexpr unsigned AssemblyRounds = 32;
 /// A probe's loop is stable after two, unless one change sets off another.
 constexpr unsigned ProbeRounds = 6;
 /// A grid is run whole, to see what it leaves unwritten, if it is this small.
@@ -174,6 +179,15 @@ constexpr int64_t CellsPerAccess = 16;
 /// A read at an index from data tries elements until it is past one store of
 /// 16 bytes.
 constexpr int64_t DataIndexes = 17;
+/// An asynchronous operation is followed behind so many commits, and through so
+/// many commits and waits. No pipeline has more stages.
+constexpr unsigned GroupsInFlight = 8, GroupEvents = 32;
+/// So many threads of a wide access are held against another access.
+constexpr unsigned WideThreads = 4;
+
+/// A function of no more nodes only wraps what it calls. So many of them hide a
+/// plain access from the reader of a kernel.
+constexpr unsigned WrapperNodes = 150, WrapperDepth = 4;
 
 } // namespace device
 

@@ -18,6 +18,9 @@ struct PointerUse {
   ///   if (trace) log[i] = 0;    // Not certain.
   const ir::Node *Certain = nullptr;
 
+  /// The first access before the kernel waits for the one before it, or null.
+  const ir::Node *BeforeGridWait = nullptr;
+
   bool mayWrite() const { return Writes || Atomic || Escapes; }
 };
 
@@ -26,6 +29,8 @@ struct KernelEffects {
   std::map<std::pair<unsigned, int64_t>, PointerUse> Pointers;
   /// A certain access to dynamic shared memory, or null.
   const ir::Node *DynamicShared = nullptr;
+  /// Where it first waits for the kernel before it, or null.
+  const ir::Node *GridWait = nullptr;
   /// The bytes of the shared variables that it reads.
   int64_t StaticShared = 0;
   /// It is certain to call `printf`.

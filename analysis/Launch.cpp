@@ -4,6 +4,12 @@
 
 namespace cudatidy {
 
+std::optional<std::array<unsigned, 3>> Launch::clusterShape() const {
+  if (Kernel && !llvm::is_contained(Kernel->description().Cluster, 0))
+    return Kernel->description().Cluster;
+  return Kernel ? Cluster : std::nullopt;
+}
+
 InputSet Launch::inputsOfShape() const {
   InputSet Set = 0;
   for (const LaunchNumber &Axis : llvm::concat<const LaunchNumber>(Grid, Block))
@@ -68,6 +74,8 @@ llvm::hash_code Launch::hash(bool WithFormulas) const {
   };
   llvm::for_each(llvm::concat<const LaunchNumber>(Grid, Block), Add);
   Add(SharedBytes);
+  if (Cluster)
+    Hash = llvm::hash_combine(Hash, ArrayRef(*Cluster));
   forEachValue([&](const LaunchValue &Given) {
     Add(Given.Integer);
     Add(Given.Offset);

@@ -66,6 +66,9 @@ struct Launch {
   std::vector<const ir::Node *> Calls;
   std::array<LaunchNumber, 3> Grid, Block;
   LaunchNumber SharedBytes;
+  /// The cluster's shape, if the launch settles it. The kernel's own attribute
+  /// counts for more.
+  std::optional<std::array<unsigned, 3>> Cluster;
   std::vector<LaunchValue> Arguments; ///< One for each parameter.
   std::vector<LaunchBuffer> Buffers;
   std::shared_ptr<const InputSpace> Space;
@@ -74,6 +77,8 @@ struct Launch {
   /// rounding up, to give the grid.
   InputSet Lengths = 0, BlockAxes = 0, RoundedUp = 0;
 
+  /// Empty if it is not known.
+  std::optional<std::array<unsigned, 3>> clusterShape() const;
   InputSet inputsOfShape() const;
   /// Whether the device accepts its block, or both that and its grid, as far as
   /// they are known.

@@ -35,11 +35,22 @@ CudaCheck::CudaCheck(StringRef Name, ClangTidyContext *Context)
       Known->insert(Option);
     return Context->getOptions().CheckOptions.lookup(Option).Value;
   };
+  models::UserFunctions &Named = ForAnalysis.Named;
   Named = {Names("CudaAllocators"), Names("CudaReleasers"),
            Names("CudaCheckers"), Names("CudaModels")};
   if (llvm::Error Failed = models::parseClassRows(Named.Models).takeError())
     configurationDiag("option 'CudaModels': %0")
         << llvm::toString(std::move(Failed));
+  constexpr unsigned MostEffort = 100;
+  unsigned &Effort = ForAnalysis.KernelEffort;
+  if (const std::string Text = Names("CudaKernelEffort");
+      !Text.empty() && (StringRef(Text).getAsInteger(10, Effort) ||
+                        Effort < 1 || Effort > MostEffort)) {
+    Effort = 1;
+    configurationDiag(
+        "option 'CudaKernelEffort' must be a number from 1 to %0, not '%1'")
+        << MostEffort << Text;
+  }
 }
 
 void CudaCheck::registerMatchers(ast_matchers::MatchFinder *Finder) {
@@ -49,7 +60,7 @@ void CudaCheck::registerMatchers(ast_matchers::MatchFinder *Finder) {
 // Every check sees the translation unit before the first one sees its end, so
 // they all hold the same analysis, and the last to finish frees it.
 void CudaCheck::check(const ast_matchers::MatchFinder::MatchResult &Result) {
-  Shared = Analysis::of(*Result.Context, Named);
+  Shared = Analysis::of(*Result.Context, ForAnalysis);
 }
 
 void CudaCheck::onEndOfTranslationUnit() {

@@ -52,8 +52,7 @@ class CudaCheck : public ClangTidyCheck {
 public:
   CudaCheck(StringRef Name, ClangTidyContext *Context);
 
-  /// The functions that the configuration describes.
-  const models::UserFunctions &userFunctions() const { return Named; }
+  const AnalysisOptions &analysisOptions() const { return ForAnalysis; }
 
   void registerPPCallbacks(const SourceManager &, Preprocessor *Given,
                            Preprocessor *) final {
@@ -84,7 +83,7 @@ private:
   ClangTidyContext *Context;
   Preprocessor *PP = nullptr;
   std::vector<std::pair<std::string, std::string>> Declared;
-  models::UserFunctions Named;
+  AnalysisOptions ForAnalysis;
   std::shared_ptr<Analysis> Shared;
   llvm::DenseSet<SourceLocation> Causes;
 };

@@ -109,6 +109,10 @@ private:
           "rejected",
           Found.Is == Limit::GridAxis ? "grid" : "block", Found.Number, Axis,
           Found.Limit);
+    case Limit::RaggedCluster:
+      return formatv("a grid of {0} along {1}, which is no multiple of its "
+                     "cluster's {2}, so the launch is rejected",
+                     Found.Number, Axis, Found.Limit);
     case Limit::NoShared:
       return "no dynamic shared memory, but uses some, and will fault";
     case Limit::TooMuchShared:

@@ -47,6 +47,11 @@ void KernelCheck::examine(Analysis &Unit) {
     if (Found.Input && !isWanted(*Found.Input))
       continue;
     if (std::optional<Finding> Made = word(Found, Unit)) {
+      for (const Witness *Each : {&Found.Main, &Found.Other})
+        Made->note(placeOf(Each->Inner),
+                   Each == &Found.Main
+                       ? "the call in the warning leads to this"
+                       : "the call in the first note leads to this");
       Made->calledFrom(Found.Main.Calls);
       if (Found.Kind != FaultKind::UncheckedAllocation)
         noteSetting(*Made, Found);
@@ -133,9 +138,23 @@ Finding KernelCheck::raceOf(const Fault &Found, const Analysis &Unit) {
     Hazard = "reads it here, and {0} may overwrite it too early (write after "
              "read)";
   }
+  if (Found.IsOtherInFlight) {
+    Harm =
+        !Earlier.Writes ? "is overwritten here while an asynchronous operation "
+                          "may still be reading it"
+        : Later.Writes
+            ? "is written here while an asynchronous copy may still be writing "
+              "it"
+            : "is read here while an asynchronous copy may still be writing it";
+    Hazard = "begins that here, and {0} has not waited for it to end";
+  } else if (Found.IsScopeTooNarrow) {
+    Harm = "is updated here by several blocks, with an atomic whose scope is "
+           "one block";
+    Hazard = "updates it here too, and that or the update of {0} may be lost";
+  }
   Finding Made(placeOf(Later.At),
                elementOf(Found, Unit) + " " +
-                   formatv(Harm, InOneBlock ? "thread" : "block"));
+                   formatv(false, Harm, InOneBlock ? "thread" : "block"));
   Made.note(placeOf(Earlier.At),
             Name(Earlier) + " " + formatv(Hazard, Name(Later)));
   if (Earlier.Calls != Later.Calls)

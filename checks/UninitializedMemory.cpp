@@ -40,6 +40,14 @@ private:
       return unwritten(Found, Found.Related, Unit)
           .note(partingOf(Found.Other),
                 departureOf(Found.Other) + " without writing it");
+    if (Found.Kind == FaultKind::UndefinedResult)
+      return Finding(placeOf(Found.Main.At),
+                     formatv("only the first thread of {0} gets the result of "
+                             "this reduction, but {1} uses it",
+                             Found.Amount > device::WarpSize ? "the block"
+                                                             : "each warp",
+                             threadOf(Found.Main)))
+          .note(placeOf(Found.Related), "the value is used here");
     if (Found.Kind != FaultKind::UninitializedRead)
       return std::nullopt;
     Finding Made = unwritten(Found, Found.Main.At, Unit);

@@ -19,7 +19,7 @@ struct Engine::Parts {
 };
 
 Engine::Engine(const ir::Unit &Code, Dump *Printer)
-    : Own(new Parts{Code, Printer}) {}
+    : Own(new Parts{Code, Printer, KernelFeatures(Code.KernelEffort)}) {}
 
 Engine::~Engine() = default;
 

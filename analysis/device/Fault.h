@@ -29,6 +29,8 @@ struct Witness {
   std::optional<Triple> Block;
   /// Whether the thread writes there, if the place is an access.
   bool Writes = false;
+  /// If At is the call of a wrapper: the instruction or access within that.
+  const ir::Node *Inner = nullptr;
 };
 
 /// The launch under which a fault showed.
@@ -82,7 +84,43 @@ enum class FaultKind : uint8_t {
   IndexOverflow,
   /// Main allocates, and Related uses the pointer.
   UncheckedAllocation,
+  /// Main is given a result that only the first of each Amount threads has, and
+  /// Related uses it.
+  UndefinedResult,
+  /// Main reads Element through the asynchronous proxy, and Other wrote it.
+  MissingProxyFence,
+
+  /// Main counts Amount threads for a named barrier, and Other counts Actual.
+  CountsDisagree,
+  /// Main waits for Amount arrivals and gets Actual. Other set that count.
+  MissingArrivals,
+  /// Main makes Actual arrivals, where Other has asked for Amount in all.
+  SurplusArrivals,
+  /// Main may arrive before the use or phase that Other arrived for is over.
+  EarlyArrival,
+  /// Main expects Amount bytes, and copies bring Actual. Other is the last.
+  BytesDisagree,
+  /// Main waits for a phase that it has done with. Other is what comes of that.
+  StaleParity,
+  /// Main uses an mbarrier that Other may not have initialised yet.
+  UnreadyBarrier,
+  /// Main touches the shared memory of a block that may have exited.
+  ClusterExit,
 };
+
+/// Whether the fault may come of a block with the wrong number of threads.
+inline bool isAboutArrivals(FaultKind Kind) {
+  return llvm::is_contained({FaultKind::MissingArrivals,
+                             FaultKind::SurplusArrivals,
+                             FaultKind::EarlyArrival, FaultKind::BytesDisagree,
+                             FaultKind::StaleParity},
+                            Kind);
+}
+
+inline bool isAboutProtocol(FaultKind Kind) {
+  return isAboutArrivals(Kind) || Kind == FaultKind::CountsDisagree ||
+         Kind == FaultKind::UnreadyBarrier;
+}
 
 /// Whether Fault::Other is where a thread left those that go on to a barrier.
 inline bool isAboutBarrier(FaultKind Kind) {
@@ -108,13 +146,17 @@ struct Fault {
   /// `tile[2][0]`. Either may be missing.
   const ir::Entity *Object = nullptr;
   std::string Element;
-  int64_t Amount = 0;
+  int64_t Amount = 0, Actual = 0;
   /// For a race: the last barrier before it, and the numbers of its two
   /// accesses in the run. They tell whether two races have one cause.
   const ir::Node *Since = nullptr;
   unsigned Begin = 0, End = 0;
   /// The two threads are in one warp.
   bool IsWithinWarp = false;
+  /// Other is asynchronous, and nothing has waited for it.
+  bool IsOtherInFlight = false;
+  /// Both are atomics, but one only among the threads of its block.
+  bool IsScopeTooNarrow = false;
   /// Other parts of the object were written before this one is read.
   bool IsPartlyWritten = false;
   /// The object's size rests on a trial value.

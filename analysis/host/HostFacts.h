@@ -164,6 +164,8 @@ struct BadLaunch {
     BlockAxis,
     GridAxis,
     LaunchBounds,
+    /// The grid is no multiple of the cluster, whose size is the limit.
+    RaggedCluster,
     NoShared,
     TooMuchShared,
   };
@@ -214,6 +216,7 @@ struct HostFacts {
   std::vector<BadCapture> BadCaptures;
   std::vector<ForbiddenCall> ForbiddenCalls;
   std::vector<BadLayout> BadLayouts;
+  std::vector<EarlyAccess> EarlyAccesses;
   std::vector<BadLaunch> BadLaunches;
   std::vector<SizeOverflow> SizeOverflows;
   std::vector<UnfilledRead> UnfilledReads;

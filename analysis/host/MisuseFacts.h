@@ -67,6 +67,15 @@ struct ForbiddenCall {
   std::vector<const ir::Node *> Calls;
 };
 
+/// A dependent launch touches what the kernel before it writes, too early.
+struct EarlyAccess {
+  const ir::Site *Launch, *Earlier;
+  const ir::Entity *Pointer;
+  const ir::Node *Access;
+  /// Null if the kernel never waits.
+  const ir::Node *Wait;
+};
+
 struct BadLayout {
   std::string Tensor;
   const ir::Site *Launch, *Taken;

@@ -129,6 +129,8 @@ struct Description {
   /// The most threads that `__launch_bounds__` allows a block, and its place.
   std::optional<unsigned> LaunchBound;
   SourceLocation LaunchBoundLoc;
+  /// What `__cluster_dims__` gives, or zeros.
+  std::array<unsigned, 3> Cluster{};
   /// The numbers among its template arguments.
   ArrayRef<int64_t> TemplateNumbers;
 };

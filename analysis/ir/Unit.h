@@ -64,6 +64,8 @@ struct Unit {
   /// It is CUDA and not plain C or C++, so each variable's side is marked.
   bool IsCuda = false;
   bool HasPerThreadStreams = false;
+  /// The factor by which the user has raised the budgets for kernels.
+  unsigned KernelEffort = 1;
   /// Null if this unit is all that is known.
   Project *Others = nullptr;
 };

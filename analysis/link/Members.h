@@ -23,14 +23,16 @@ ALL_MEMBERS(models::Function, Does, Resource, Status, Blocks, BlocksIfPinned,
             Arguments)
 ALL_MEMBERS(models::ThreadGroup, Kind, TileSize, Parent, ParentSize)
 ALL_MEMBERS(models::CollectiveSteps, WritesStorage, Waits, ReadsStorage)
-ALL_MEMBERS(models::DeviceBuiltin, Op, TakesGroup, StaticGroup, Steps)
+ALL_MEMBERS(models::DeviceBuiltin, Op, TakesGroup, StaticGroup, Steps, Number,
+            Script, IsBlockScoped)
 ALL_MEMBERS(ir::ConstantPart, Offset, Of, Number)
 ALL_MEMBERS(ir::Layout, HasSize, Size, Alignment, NeedsDestruction,
             IsTriviallyCopyable, IsComplete, IsUserCode, IsUnion, IsPolymorphic,
             HasFriends, Fields, Destructor, Arguments)
 ALL_MEMBERS(ir::Description, Api, OnDevice, Standard, KeepsNoPointer,
             IsHostAlgorithm, MayWaitForDevice, IsStandard, IsTemplateLibrary,
-            IsStreamOutput, LaunchBound, LaunchBoundLoc, TemplateNumbers)
+            IsStreamOutput, LaunchBound, LaunchBoundLoc, Cluster,
+            TemplateNumbers)
 
 #undef ALL_MEMBERS
 

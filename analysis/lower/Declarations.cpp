@@ -148,6 +148,20 @@ static void describeLaunchBound(ir::Description &Made,
     Made.LaunchBound = Most->getLimitedValue(models::MaxThreadsPerBlock);
 }
 
+static void describeCluster(ir::Description &Made, const FunctionDecl *Kernel) {
+  const auto *Shape = Kernel->getAttr<CUDAClusterDimsAttr>();
+  if (!Shape)
+    return;
+  const Expr *Axes[] = {Shape->getX(), Shape->getY(), Shape->getZ()};
+  for (auto [Size, Given] : llvm::zip(Made.Cluster, Axes)) {
+    const auto Number =
+        Given && !Given->isValueDependent()
+            ? Given->getIntegerConstantExpr(Kernel->getASTContext())
+            : std::nullopt;
+    Size = Number ? Number->getLimitedValue(UINT8_MAX) : !Given;
+  }
+}
+
 const ir::Description &
 DeclarationTable::describe(const ir::Function &Function) {
   auto *Made = Owner.create<ir::Description>();
@@ -158,6 +172,7 @@ DeclarationTable::describe(const ir::Function &Function) {
   }
   Made->Api = Owner.api().find(Declared);
   describeLaunchBound(*Made, Declared);
+  describeCluster(*Made, Declared);
   SmallVector<int64_t> Numbers;
   if (const auto *List = Declared->getTemplateSpecializationArgs())
     for (const TemplateArgument &Each : List->asArray())

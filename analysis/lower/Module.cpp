@@ -23,6 +23,7 @@ Module::Module(const Program &Code, const models::UserFunctions &Named)
                                isRoot(Each, Code), Code.mayLackCallers(Each)});
   for (const FunctionDecl *Each : Code.leftOut())
     Whole.LeftOut.push_back(Declarations.function(Each));
+  Whole.KernelEffort = Code.kernelEffort();
   Whole.IsCuda = context().getLangOpts().CUDA;
   Whole.HasPerThreadStreams = models::hasPerThreadDefaultStream(context());
 }

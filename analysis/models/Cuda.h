@@ -40,7 +40,15 @@ llvm::StringRef nameOf(CopyKind Kind);
 // The members of a launch configuration.
 constexpr llvm::StringLiteral GridField = "gridDim", BlockField = "blockDim",
                               SharedBytesField = "dynamicSmemBytes",
-                              StreamField = "stream";
+                              StreamField = "stream", AttributesField = "attrs",
+                              AttributeCountField = "numAttrs";
+// The members of one of its attributes, and the two kinds that matter.
+constexpr llvm::StringLiteral AttributeKindField = "id",
+                              AttributeValueField = "val",
+                              ClusterField = "clusterDim",
+                              DependentField =
+                                  "programmaticStreamSerializationAllowed";
+constexpr int64_t ClusterAttribute = 4, DependentAttribute = 6;
 
 // Launch limits, which are the same on every supported device.
 constexpr unsigned WarpSize = 32;

@@ -1,7 +1,10 @@
 // The table of device builtins, cooperative groups and CUB's collectives.
 
 #include "analysis/models/DeviceBuiltins.h"
+#include "analysis/models/Cuda.h"
+#include "analysis/models/Names.h"
 #include "analysis/models/Toolkit.h"
+#include "analysis/models/ptx/Scripts.h"
 #include "clang/AST/DeclTemplate.h"
 
 using namespace clang;
@@ -9,7 +12,7 @@ using namespace clang;
 namespace cudatidy::models {
 namespace {
 
-/// Names are separated by spaces. A `*` at the end of one stands for any text.
+/// The names are patterns for isAmong.
 struct Row {
   llvm::StringLiteral Names;
   DeviceOp Op;
@@ -56,16 +59,16 @@ constexpr Row Functions[] = {
      Op::MakeVector},
     {"clock clock64 curand curand_uniform* curand_normal*", Op::Varying},
     {"__nvvm_read_ptx_sreg_laneid", Op::Lane},
-    {"__pipeline_memcpy_async", Op::OwnAsyncCopy},
-    {"__pipeline_commit __pipeline_wait_prior", Op::Opaque},
     {"__pipeline_* __mbarrier_* __barrier_* __cluster* __nv_atomic* "
-     "__nvvm_bar* __nvvm_mbarrier* cudaGridDependency* cudaDeviceSynchronize",
+     "__nvvm_bar* __nvvm_mbarrier* __nvvm_cp_async* cudaDeviceSynchronize",
      Op::Unmodelled},
     {"__nvvm_* __cvta_*", Op::Opaque},
 };
 
 constexpr Row GroupFunctions[] = {
-    {"sync", Op::GroupBarrier},
+    {"sync barrier_wait", Op::GroupBarrier},
+    {"memcpy_async", Op::GroupCopy},
+    {"wait wait_prior", Op::GroupWait},
     {"thread_rank", Op::GroupRank},
     {"size num_threads group_size", Op::GroupSize},
     {"meta_group_rank", Op::GroupIndexInParent},
@@ -88,7 +91,8 @@ constexpr Row GroupFunctions[] = {
     {"reduce", Op::Reduce},
     {"match_* inclusive_scan exclusive_scan", Op::Match},
     {"this_* coalesced_threads is_valid get_type dim_clusters num_clusters "
-     "cluster_index cluster_rank query_shared_rank plus less greater bit_*",
+     "cluster_index cluster_rank query_shared_rank barrier_arrive plus less "
+     "greater bit_*",
      Op::Opaque},
 };
 
@@ -134,16 +138,9 @@ constexpr llvm::StringLiteral GroupNamespace = "cooperative_groups";
 
 } // namespace
 
-static bool matches(StringRef Names, StringRef Name) {
-  return llvm::any_of(llvm::split(Names, ' '), [&](StringRef Pattern) {
-    return Pattern.consume_back("*") ? Name.starts_with(Pattern)
-                                     : Name == Pattern;
-  });
-}
-
 static std::optional<DeviceOp> lookUp(ArrayRef<Row> Table, StringRef Name) {
   for (const Row &Each : Table)
-    if (matches(Each.Names, Name))
+    if (isAmong(Name, Each.Names))
       return Each.Op;
   return std::nullopt;
 }
@@ -174,30 +171,111 @@ static StringRef enumeratorIn(const CXXRecordDecl *Class) {
   return "";
 }
 
-static bool isOwnPipeline(const CXXRecordDecl *Class) {
-  return nameOf(Class) == "pipeline" &&
-         enumeratorIn(Class) == "thread_scope_thread";
+/// The first integer among \p Arguments that is no enumerator, or 0.
+static int64_t firstNumberIn(ArrayRef<TemplateArgument> Arguments) {
+  for (const TemplateArgument &Each : Arguments)
+    if (Each.getKind() == TemplateArgument::Integral &&
+        !Each.getIntegralType()->isEnumeralType())
+      return Each.getAsIntegral().extOrTrunc(64).getSExtValue();
+  return 0;
 }
 
-/// A pipeline of one thread orders nothing between threads.
-static DeviceOp extendedLibraryOp(const FunctionDecl *Function,
+static ArrayRef<TemplateArgument> argumentsOf(const FunctionDecl *Function) {
+  const auto *List = Function->getTemplateSpecializationArgs();
+  return List ? List->asArray() : ArrayRef<TemplateArgument>();
+}
+
+static ArrayRef<TemplateArgument> argumentsOf(const CXXRecordDecl *Class) {
+  const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(Class);
+  return Instance ? Instance->getTemplateArgs().asArray()
+                  : ArrayRef<TemplateArgument>();
+}
+
+static bool hasThreadScope(const CXXRecordDecl *Class) {
+  return enumeratorIn(Class) == "thread_scope_thread";
+}
+
+static std::optional<DeviceBuiltin> scriptOf(const FunctionDecl *Function,
+                                             const CXXRecordDecl *Class,
+                                             StringRef Name) {
+  const DeclContext *Scope = Function->getDeclContext()->getRedeclContext();
+  while (Scope->isInlineNamespace())
+    Scope = Scope->getParent();
+  if (nameOf(Class) == "pipeline" && !hasThreadScope(Class))
+    return std::nullopt;
+  const bool TakesBarrier =
+      llvm::any_of(Function->parameters(), [](const ParmVarDecl *Each) {
+        const QualType Word = Each->getType()->getPointeeType();
+        return Each->getType()->isPointerType() && Word->isIntegerType();
+      });
+  const std::optional<unsigned> Script =
+      ptx::findScript({nameOf(dyn_cast<NamedDecl>(Scope)), Name, TakesBarrier});
+  if (!Script)
+    return std::nullopt;
+  return DeviceBuiltin{
+      Op::Script, false, std::nullopt, {}, firstNumberIn(argumentsOf(Function)),
+      *Script};
+}
+
+/// The members are declared in bases, whose first argument is the value's type.
+static DeviceBuiltin atomicMember(const FunctionDecl *Function,
                                   const CXXRecordDecl *Class, StringRef Name) {
-  if (matches("ceil_div round_up round_down", Name))
-    return Op::Pure;
-  const ArrayRef<ParmVarDecl *> Parameters = Function->parameters();
-  const bool TakesOwn =
-      !Parameters.empty() && isOwnPipeline(Parameters.back()
-                                               ->getType()
-                                               .getNonReferenceType()
-                                               ->getAsCXXRecordDecl());
-  if (TakesOwn && Name == "memcpy_async")
-    return Parameters[0]->getType()->isPointerType() ? Op::OwnAsyncCopy
-                                                     : Op::Unmodelled;
-  return TakesOwn || isOwnPipeline(Class) ||
-                 nameOf(Class) == "aligned_size_t" ||
-                 isOwnPipeline(Function->getReturnType()->getAsCXXRecordDecl())
-             ? Op::Opaque
-             : Op::Unmodelled;
+  const auto *Method = dyn_cast<CXXMethodDecl>(Function);
+  const ArrayRef<TemplateArgument> Arguments = argumentsOf(Class);
+  if (isa<CXXConstructorDecl>(Function) && Name == "atomic_ref" &&
+      !cast<CXXConstructorDecl>(Function)->isCopyOrMoveConstructor())
+    return {Op::MakeReference};
+  if (isa<CXXConstructorDecl>(Function) || Method->isStatic() ||
+      Arguments.empty() || Arguments[0].getKind() != TemplateArgument::Type ||
+      !Arguments[0].getAsType()->isScalarType() || Class->isDependentType())
+    return {Op::Unmodelled};
+  if (isAmong(Name, "notify_* is_lock_free"))
+    return {Op::Opaque};
+  const ASTContext &Context = Class->getASTContext();
+  DeviceBuiltin Made{isa<CXXConversionDecl>(Function) ||
+                             isAmong(Name, "load wait")
+                         ? Op::AtomicMemberLoad
+                     : isAmong(Name, "store *exchange compare_exchange_*")
+                         ? Op::AtomicMemberSwap
+                         : Op::AtomicMember};
+  Made.Number =
+      Context.getTypeSizeInChars(Arguments[0].getAsType()).getQuantity();
+  Made.IsBlockScoped =
+      StringRef(QualType(Context.getCanonicalTagType(Class)).getAsString())
+          .contains("thread_scope_block");
+  return Made;
+}
+
+static DeviceBuiltin extendedLibraryBuiltin(const FunctionDecl *Function,
+                                            const CXXRecordDecl *Class,
+                                            StringRef Name) {
+  static constexpr Row Stages[] = {{"producer_acquire", Op::PipelineAcquire},
+                                   {"producer_commit", Op::PipelineCommit},
+                                   {"consumer_wait", Op::PipelineWait},
+                                   {"consumer_release", Op::PipelineRelease},
+                                   {"quit", Op::Opaque}};
+  if (isAmong(Name, "ceil_div round_up round_down"))
+    return {Op::Pure};
+  if (nameOf(Class) == "aligned_size_t")
+    return {isa<CXXConstructorDecl>(Function) ? Op::MakeVector : Op::Opaque};
+  if (nameOf(Class) == "pipeline")
+    return {lookUp(Stages, Name).value_or(Op::Unmodelled)};
+  if (Name == "make_pipeline")
+    return {Function->param_empty() ? Op::Opaque : Op::MakePipeline,
+            false,
+            std::nullopt,
+            {},
+            firstNumberIn(argumentsOf(Function))};
+  if (Name != "memcpy_async" || Function->param_empty())
+    return {Op::Unmodelled};
+  const StringRef WaitsOn = nameOf(Function->parameters()
+                                       .back()
+                                       ->getType()
+                                       .getNonReferenceType()
+                                       ->getAsCXXRecordDecl());
+  return {WaitsOn == "pipeline"  ? Op::PipelineCopy
+          : WaitsOn == "barrier" ? Op::BarrierCopy
+                                 : Op::Unmodelled};
 }
 
 /// Also recognises the bases of a tile, which declare its static members.
@@ -236,6 +314,12 @@ static std::optional<ThreadGroup> threadGroupOf(const CXXRecordDecl *Class) {
 static DeviceBuiltin groupBuiltin(const FunctionDecl *Function,
                                   StringRef Name) {
   const DeviceOp Found = lookUp(GroupFunctions, Name).value_or(Op::Unmodelled);
+  // The forms that take a pipeline too are deprecated.
+  if (Found == Op::GroupWait && Function->getNumParams() != 1)
+    return {Op::Unmodelled};
+  if (Found == Op::GroupCopy || Found == Op::GroupWait)
+    return {
+        Found, false, std::nullopt, {}, firstNumberIn(argumentsOf(Function))};
   const auto *Method = dyn_cast<CXXMethodDecl>(Function);
   return {Found, Found != Op::Opaque && Found != Op::Unmodelled,
           Method && Method->isStatic() ? threadGroupOf(Method->getParent())
@@ -247,15 +331,32 @@ static std::optional<CollectiveSteps> stepsOf(const CXXRecordDecl *Class,
                                               StringRef Member) {
   std::optional<CollectiveSteps> Found;
   for (const CollectiveRow &Each : Collectives) {
-    if (!matches(Each.Classes, nameOf(Class)) ||
+    if (!isAmong(nameOf(Class), Each.Classes) ||
         !isa<ClassTemplateSpecializationDecl>(Class))
       continue;
-    if (matches(Each.Algorithms, enumeratorIn(Class)) &&
-        matches(Each.Members, Member))
+    if (isAmong(enumeratorIn(Class), Each.Algorithms) &&
+        isAmong(Member, Each.Members))
       return Each.Steps;
     Found = NeedsNoOther;
   }
   return Found;
+}
+
+// A reduction's result is defined in the first thread of its block or warp.
+static DeviceBuiltin cubBuiltin(const CXXRecordDecl *Class, StringRef Name) {
+  const bool Reduces = isAmong(Name, "Reduce Sum Min Max");
+  if (const std::optional<CollectiveSteps> Steps = stepsOf(Class, Name))
+    return {Op::BlockCollective, false, std::nullopt, *Steps,
+            Reduces && nameOf(Class) == "BlockReduce" ? MaxThreadsPerBlock : 0};
+  if (Reduces && nameOf(Class) == "WarpReduce")
+    return {Op::WarpCollective,
+            false,
+            std::nullopt,
+            {},
+            firstNumberIn(argumentsOf(Class))};
+  if (nameOf(Class).starts_with("Warp") || Name.starts_with("Shuffle"))
+    return {Op::UnmodelledInWarp};
+  return {Name.contains_insensitive("sync") ? Op::Unmodelled : Op::Opaque};
 }
 
 DeviceBuiltin deviceBuiltin(const FunctionDecl *Function) {
@@ -263,41 +364,32 @@ DeviceBuiltin deviceBuiltin(const FunctionDecl *Function) {
   const bool Constructs = isa<CXXConstructorDecl>(Function);
   const StringRef Name = Constructs ? nameOf(Class) : nameOf(Function);
   const StringRef Library = outermostNamespace(Function);
+  if (Library.empty() || Library == "cuda" || Library == GroupNamespace)
+    if (const auto Described = scriptOf(Function, Class, Name))
+      return *Described;
   if (Library == GroupNamespace)
     return groupBuiltin(Function, Name);
-  if (Library == "cub") {
-    if (const std::optional<CollectiveSteps> Steps = stepsOf(Class, Name))
-      return {Op::BlockCollective, false, std::nullopt, *Steps};
-    if (nameOf(Class).starts_with("Warp") || Name.starts_with("Shuffle"))
-      return {Op::UnmodelledInWarp};
-    return {Name.contains_insensitive("sync") ? Op::Unmodelled : Op::Opaque};
-  }
+  if (Library == "cub")
+    return cubBuiltin(Class, Name);
+  if (Library == "cuda" && nameOf(Class).contains("atomic"))
+    return atomicMember(Function, Class, Name);
   if (llvm::any_of(
           ArrayRef<StringRef>{"atomic", "barrier", "latch", "semaph"},
           [&](StringRef Word) { return nameOf(Class).contains(Word); }))
     return {Op::Unmodelled};
+  if (Name == "atomic_thread_fence")
+    return {Op::Fence};
   if (Library == "cuda" && !isStandard(Function))
-    return {extendedLibraryOp(Function, Class, Name)};
+    return extendedLibraryBuiltin(Function, Class, Name);
   if (Class && !Constructs)
     return {Op::Pure};
   if (Name.starts_with("atomic_"))
     return {Op::Unmodelled};
-  return {lookUp(Functions, Name)
-              .value_or(Function->isNoReturn() ? Op::Trap : Op::Pure)};
-}
-
-DeviceOp assemblyOp(StringRef Text) {
-  auto Has = [&](StringRef Word) { return Text.contains(Word); };
-  if (llvm::any_of(ArrayRef<StringRef>{"bar.", "barrier", "fence", "membar",
-                                       "acquire", "release", "volatile",
-                                       "atom.", "exit"},
-                   Has))
-    return Op::Unmodelled;
-  if (Has("%laneid") && Text.count(';') <= 1)
-    return Op::Lane;
-  if (Has(".sync"))
-    return Op::UnmodelledInWarp;
-  return Text.trim().starts_with("trap") ? Op::Trap : Op::Opaque;
+  DeviceBuiltin Made{
+      lookUp(Functions, Name)
+          .value_or(Function->isNoReturn() ? Op::Trap : Op::Pure)};
+  Made.IsBlockScoped = Name.ends_with("_block");
+  return Made;
 }
 
 size_t countBarriersIn(StringRef Text) {
@@ -343,7 +435,7 @@ bool isHandleClass(const RecordDecl *Record) {
         {"__half", "__half2", "__nv_bfloat16", "__nv_bfloat162"},
         nameOf(Record));
   return Library == GroupNamespace ||
-         (Library == "cub" && matches("Block* Warp*", nameOf(Record)));
+         (Library == "cub" && isAmong(nameOf(Record), "Block* Warp*"));
 }
 
 } // namespace cudatidy::models

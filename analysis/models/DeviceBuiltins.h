@@ -13,12 +13,6 @@ DeviceBuiltin deviceBuiltin(const clang::FunctionDecl *Function);
 /// How many calls of a barrier are spelled in \p Text.
 size_t countBarriersIn(llvm::StringRef Text);
 
-/// One of ThreadIndex, BlockIndex, BlockSize and GridSize, along an axis.
-struct Coordinate {
-  DeviceOp Of;
-  unsigned Axis;
-};
-
 /// Recognises `threadIdx` and its kin.
 std::optional<DeviceOp> coordinatesNamedBy(const clang::Expr *E);
 

@@ -20,6 +20,8 @@ enum class DeviceOp : uint8_t {
   Print,
   Release,
   Trap,
+  /// It does what a few instructions of PTX do. See ptx/Scripts.h.
+  Script,
 
   // (), or (predicate) with one result for the block.
   BlockBarrier,
@@ -38,6 +40,8 @@ enum class DeviceOp : uint8_t {
   /// A member of a class that holds shared storage for the whole block. See
   /// CollectiveSteps.
   BlockCollective,
+  /// A reduction of CUB's over the lanes of a warp, or of a part of one.
+  WarpCollective,
   /// (fragment, address) and (address, fragment), by a warp as a whole.
   MatrixLoad,
   MatrixStore,
@@ -46,14 +50,32 @@ enum class DeviceOp : uint8_t {
   Atomic,
   /// An atomic with which a lock can be taken.
   AtomicSwap,
+  /// (object, ...), for the members of libcu++'s atomic classes.
+  AtomicMember,
+  AtomicMemberLoad,
+  AtomicMemberSwap,
+  /// Makes an object that holds the address of its argument.
+  MakeReference,
   Fence,
   Load,
   Store,
   Copy,
-  /// (to, from, size, ...), which only the calling thread can wait for.
-  OwnAsyncCopy,
   Fill,
   Allocate,
+
+  /// (group, to, from, bytes), which is committed at once.
+  GroupCopy,
+  /// (group?, to, from, bytes, pipeline or barrier)
+  PipelineCopy,
+  BarrierCopy,
+  /// (group), which waits for its copies and then for its threads.
+  GroupWait,
+  /// (group, shared state, ...), and the members of what that gives.
+  MakePipeline,
+  PipelineAcquire,
+  PipelineCommit,
+  PipelineWait,
+  PipelineRelease,
 
   Absolute,
   Multiply,
@@ -152,10 +174,21 @@ struct DeviceBuiltin {
   /// The group whose static member it is.
   std::optional<ThreadGroup> StaticGroup;
   CollectiveSteps Steps;
+  /// Of a collective: only each so many threads' first gets a result, or all do
+  /// if it is 0. Of an atomic class: the bytes of its value. Else the first
+  /// number among the template's arguments.
+  int64_t Number = 0;
+  /// For ptx::scriptAt.
+  unsigned Script = 0;
+  /// It is atomic only among the threads of one block.
+  bool IsBlockScoped = false;
 };
 
-/// Describes inline PTX. It is Lane, Trap, Opaque or Unmodelled.
-DeviceOp assemblyOp(llvm::StringRef Text);
+/// One of ThreadIndex, BlockIndex, BlockSize and GridSize, along an axis.
+struct Coordinate {
+  DeviceOp Of;
+  unsigned Axis;
+};
 
 /// The statement that makes a block wait.
 constexpr llvm::StringLiteral BlockBarrierCall = "__syncthreads()";

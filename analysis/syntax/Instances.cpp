@@ -39,7 +39,8 @@ Instances sampleInstances(const FunctionTemplateDecl *Kernel,
   Instances Sample;
   Reach Size(Code);
   for (FunctionDecl *Instance : spreadOut(All)) {
-    const bool HasRoom = Size.nodes() < budget::NodesPerTemplate;
+    const bool HasRoom =
+        Size.nodes() < budget::NodesPerTemplate * Code.kernelEffort();
     if (HasRoom && Prepare)
       Prepare(Instance);
     const FunctionDecl *Definition = Instance->getDefinition();

@@ -37,7 +37,8 @@ void Program::scanFromRoots() {
   ScanAll();
 }
 
-Program::Program(ASTContext &Context) : UserCode(Context) {
+Program::Program(ASTContext &Context, unsigned KernelEffort)
+    : UserCode(Context, KernelEffort) {
   for (const Decl *Declaration : Context.getTraversalScope())
     collect(Declaration);
   scanFromRoots();

@@ -10,7 +10,7 @@ namespace cudatidy {
 class Program : public UserCode {
 public:
   /// Looks only at the context's traversal scope and at what that code uses.
-  explicit Program(ASTContext &Context);
+  Program(ASTContext &Context, unsigned KernelEffort);
 
   /// Every function that the user defined, with methods, lambdas and
   /// instantiations. A template is listed as written only if nothing

@@ -4,8 +4,9 @@
 
 namespace cudatidy {
 
-UserCode::UserCode(ASTContext &Context)
-    : Context(Context), LibraryFolders(models::toolkitFolders(Context)) {
+UserCode::UserCode(ASTContext &Context, unsigned KernelEffort)
+    : Context(Context), KernelEffort(KernelEffort),
+      LibraryFolders(models::toolkitFolders(Context)) {
   llvm::append_range(LibraryFolders, models::frameworkFolders(Context));
 }
 

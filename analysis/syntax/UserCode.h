@@ -9,9 +9,11 @@ namespace cudatidy {
 
 class UserCode {
 public:
-  explicit UserCode(ASTContext &Context);
+  UserCode(ASTContext &Context, unsigned KernelEffort);
 
   ASTContext &context() const { return Context; }
+  /// The factor by which more instances of a kernel are looked into.
+  unsigned kernelEffort() const { return KernelEffort; }
 
   /// False for system headers, and for the toolkit and the frameworks however
   /// they were included.
@@ -30,6 +32,7 @@ protected:
   llvm::DenseSet<const FunctionDecl *> Closed;
 
 private:
+  unsigned KernelEffort;
   std::vector<std::string> LibraryFolders;
   mutable llvm::DenseMap<FileID, bool> UserFiles;
   mutable llvm::DenseMap<const Decl *, bool> UserDeclarations;

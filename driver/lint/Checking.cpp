@@ -99,11 +99,14 @@ static void listJudged(const Coverage &Seen, SourceManager &Sources,
   }
 }
 
+AnalysisOptions Checking::analysisOptions() const {
+  return Checks.empty() ? AnalysisOptions()
+                        : static_cast<const CudaCheck &>(*Checks.front())
+                              .analysisOptions();
+}
+
 std::shared_ptr<Analysis> Checking::analysisOf(ASTContext &AST) const {
-  if (Checks.empty())
-    return nullptr;
-  return Analysis::of(
-      AST, static_cast<const CudaCheck &>(*Checks.front()).userFunctions());
+  return Checks.empty() ? nullptr : Analysis::of(AST, analysisOptions());
 }
 
 void Checking::run(ASTContext &AST, Result &Out) {
@@ -118,7 +121,7 @@ void Checking::run(ASTContext &AST, Result &Out) {
     Check->onEndOfTranslationUnit();
 
   if (isDumping() && !Checks.empty())
-    dump(AST, static_cast<const CudaCheck &>(*Checks.front()).userFunctions());
+    dump(AST, analysisOptions());
 
   SourceManager &Sources = AST.getSourceManager();
   if (Shared)

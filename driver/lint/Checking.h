@@ -23,6 +23,8 @@ public:
            const clang::tidy::ClangTidyOptions &Options);
   ~Checking();
 
+  /// The defaults, if all checks are off.
+  AnalysisOptions analysisOptions() const;
   /// The analysis of the context's traversal scope, which the checks share for
   /// as long as it is held. Null if all are off.
   std::shared_ptr<Analysis> analysisOf(clang::ASTContext &AST) const;

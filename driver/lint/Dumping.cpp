@@ -62,12 +62,12 @@ private:
 
 bool isDumping() { return Wanted.getNumOccurrences() > 0; }
 
-void dump(ASTContext &AST, const models::UserFunctions &Named) {
+void dump(ASTContext &AST, const AnalysisOptions &Given) {
   // Several files are analysed at once, so each is printed in one piece.
   std::string Text;
   llvm::raw_string_ostream Out(Text);
   Printer Chosen(AST.getSourceManager(), Out);
-  Analysis Watched(AST, Named, &Chosen);
+  Analysis Watched(AST, Given, &Chosen);
   for (const ir::Definition &Each : Watched.unit().Functions)
     if (Chosen.streamFor(DumpKind::Ir, *Each.Defined) && Each.Defined->body())
       ir::print(*Each.Defined, Out);

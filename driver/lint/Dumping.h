@@ -9,6 +9,6 @@ namespace cudatidy::lint {
 bool isDumping();
 
 /// Runs both engines on \p AST, and prints what was asked for.
-void dump(ASTContext &AST, const models::UserFunctions &Named);
+void dump(ASTContext &AST, const AnalysisOptions &Given);
 
 } // namespace cudatidy::lint

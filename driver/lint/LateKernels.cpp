@@ -20,11 +20,11 @@ void LateKernels::InstantiationRequested(const ValueDecl *Wanted) {
   Templates.insert(Kernel->getPrimaryTemplate()->getCanonicalDecl());
 }
 
-void LateKernels::instantiateSample(Sema &Actions) {
+void LateKernels::instantiateSample(Sema &Actions, unsigned KernelEffort) {
   IsOver = true;
   // Clang lets go of the file's scope at its end, but declares builtins there.
   const llvm::SaveAndRestore Reopened(Actions.TUScope, Actions.getCurScope());
-  const UserCode Code(Actions.getASTContext());
+  const UserCode Code(Actions.getASTContext(), KernelEffort);
   for (const FunctionTemplateDecl *Template : Templates)
     if (Code.isUserCode(Template))
       sampleInstances(Template, Code, [&](FunctionDecl *Kernel) {

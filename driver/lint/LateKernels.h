@@ -17,7 +17,7 @@ public:
   void InstantiationRequested(const clang::ValueDecl *Wanted) override;
 
   /// Once the file is parsed, makes the instances that the checks will take.
-  void instantiateSample(clang::Sema &Actions);
+  void instantiateSample(clang::Sema &Actions, unsigned KernelEffort);
 
 private:
   llvm::SetVector<const clang::FunctionTemplateDecl *> Templates;

@@ -43,7 +43,8 @@ public:
   }
 
   void HandleTranslationUnit(ASTContext &AST) override {
-    Kernels.instantiateSample(Compiler.getSema());
+    Kernels.instantiateSample(Compiler.getSema(),
+                              Checks.analysisOptions().KernelEffort);
     Parsed &Out = Asked.Out;
     std::vector<Decl *> Users = Asked.Own.endParse(Compiler, Out.Users);
     Out.MayHaveLostTemplates =

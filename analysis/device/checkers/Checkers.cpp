@@ -18,8 +18,11 @@ std::vector<Fault> findFaults(RunRecord &Record, const RunSetup &Given) {
   checkAllocations(Run);
   checkBounds(Run);
   // Under trial values, a race may come of sizes that never go together.
-  if (Given.For == Purpose::Faults && !Given.Tried)
+  if (Given.For == Purpose::Faults && !Given.Tried) {
     checkRaces(Run);
+    checkClusters(Run);
+    checkProxyFences(Run);
+  }
   if (Record.Log.LacksCode)
     llvm::erase_if(Run.Found, std::not_fn(restsOnNothingAbsent));
   for (Fault &Each : Run.Found)

@@ -2,18 +2,10 @@
 
 #pragma once
 
+#include "analysis/device/checkers/Inspection.h"
 #include "analysis/device/engine/Run.h"
 
 namespace cudatidy::device {
-
-/// What a checker is given.
-struct Inspection {
-  const Trace &Log;
-  Logic &Facts;
-  Shortfalls &Lost;
-  uint64_t &Steps;
-  std::vector<Fault> Found;
-};
 
 /// Barriers that only some threads of the block reach.
 void checkBarriers(Inspection &Run);
@@ -27,8 +19,13 @@ void checkResults(Inspection &Run);
 void checkAllocations(Inspection &Run);
 /// Accesses that are outside their object, or misaligned.
 void checkBounds(Inspection &Run);
-/// Pairs of accesses that nothing orders.
+/// Pairs of accesses that nothing orders, and barriers used against their
+/// rules.
 void checkRaces(Inspection &Run);
+/// Accesses to the shared memory of the cluster's other blocks.
+void checkClusters(Inspection &Run);
+/// Asynchronous reads of what no fence has made visible to them.
+void checkProxyFences(Inspection &Run);
 
 /// Runs the checkers that \p Given calls for.
 std::vector<Fault> findFaults(RunRecord &Record, const RunSetup &Given);

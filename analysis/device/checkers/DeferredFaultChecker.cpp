@@ -10,6 +10,8 @@ static FaultKind faultOf(TaintSource::Kind Is) {
     return FaultKind::UninitializedRead;
   case TaintSource::AbsentLane:
     return FaultKind::AbsentSource;
+  case TaintSource::UndefinedResult:
+    return FaultKind::UndefinedResult;
   case TaintSource::WrappedNumber:
     break;
   }
@@ -89,10 +91,12 @@ void checkDeferredFaults(Inspection &Run) {
         continue;
       const TaintSource &Source = Run.Log.Deferred.sourceOf(Mark);
       // A wrapped number that is only stored may be a hash.
-      const bool Counts = Source.Is == TaintSource::WrappedNumber
-                              ? Use.IsAddress
-                              : isPresent(Run.Facts, Use.Running, Thread,
-                                          Source.IsObjectUntouched);
+      const bool Counts =
+          Source.Is == TaintSource::WrappedNumber
+              ? Use.IsAddress
+              : isPresent(Run.Facts, Use.Running, Thread,
+                          Source.IsObjectUntouched ||
+                              Source.Is == TaintSource::UndefinedResult);
       if (Counts && Reported.emplace(Source.Is, Source.Where.At).second)
         Run.Found.push_back(confirm(Run, Use, Mark));
     }

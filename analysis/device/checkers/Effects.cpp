@@ -29,9 +29,19 @@ static void addAccess(PointerUse &Use, AccessKind Kind, const ir::Node *At,
 static std::vector<PointerUse> usesByRegion(const Trace &Log,
                                             const Logic &Facts) {
   std::vector<PointerUse> Uses(Log.Regions.size());
-  for (const Access &Made : Log.Accesses)
-    addAccess(Uses[Made.Address.Region], Made.Kind, Made.Where.At, Made.Running,
-              Facts);
+  const size_t Early =
+      llvm::find_if(Log.Syncs,
+                    [](const Sync &Made) {
+                      return Made.Is == Sync::GridWait || Made.HidesSignals;
+                    }) -
+      Log.Syncs.begin();
+  for (const Access &Made : Log.Accesses) {
+    PointerUse &Use = Uses[Made.Address.Region];
+    addAccess(Use, Made.Kind, Made.Where.At, Made.Running, Facts);
+    // A kernel that polls may wait for the other by a flag.
+    if (!Use.BeforeGridWait && Made.Syncs <= Early && !Log.HasUnseenSignals)
+      Use.BeforeGridWait = Made.Where.At;
+  }
   for (const PointerEvent &Event : Log.PointerEvents) {
     PointerUse &Use = Uses[Event.Region];
     Use.Escapes |= Event.Is == PointerEvent::Escape;
@@ -65,6 +75,9 @@ KernelEffects effectsIn(const Trace &Log, const Logic &Facts) {
   }
   for (auto &[Where, Use] : Effects.Pointers)
     Use.Escapes |= WritesAnywhere;
+  for (const Sync &Made : llvm::reverse(Log.Syncs))
+    if (Made.Is == Sync::GridWait)
+      Effects.GridWait = Made.Where.At;
   Effects.Prints = llvm::any_of(Log.Prints, [&](const Guards &Running) {
     return isCertain(Running, Facts);
   });

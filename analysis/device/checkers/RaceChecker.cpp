@@ -1,17 +1,18 @@
 // The writes to each region are indexed by address. Every access is then held
 // against the writes to its address that are nearest in program order.
 
+#include "analysis/device/checkers/Checkers.h"
+#include "analysis/device/checkers/Overlaps.h"
 #include "analysis/device/checkers/RaceJudge.h"
 #include "llvm/ADT/MapVector.h"
 
 namespace cudatidy::device {
 
-/// A fence and a flag let one block hand data to another:
-///   part[blockIdx.x] = sum; __threadfence(); atomicAdd(&done, 1);
-static bool publishesWithFence(const Trace &Log) {
-  return Log.HasFence && llvm::any_of(Log.Accesses, [](const Access &Made) {
-           return Made.IsVolatile || Made.Kind == AccessKind::Atomic;
-         });
+/// Whether \p Made has too many cells to be indexed by them.
+static bool isWide(const Access &Made) {
+  constexpr int64_t WidestVector = 16;
+  return Made.Async != Queue::None &&
+         (Made.Size > WidestVector || Made.Async != Queue::Copies);
 }
 
 namespace {
@@ -19,12 +20,15 @@ namespace {
 class RaceChecker {
 public:
   explicit RaceChecker(Inspection &Run)
-      : Log(Run.Log), Facts(Run.Facts), Steps(Run.Steps), Judge(Run),
-        BlocksCooperate(Log.BlocksCooperate || publishesWithFence(Log)) {}
+      : Log(Run.Log), Facts(Run.Facts), Steps(Run.Steps), Ordered(Run),
+        Judge(Run, Ordered), Ranges(Run),
+        BlocksCooperate(Log.BlocksCooperate || Ordered.flags().publishes()) {}
   void searchRegion(ArrayRef<unsigned> Indexes);
 
 private:
   void searchSpan(ArrayRef<unsigned> Indexes, bool BetweenBlocks);
+  void searchWide(ArrayRef<unsigned> Indexes);
+  void searchCells(ArrayRef<unsigned> Indexes);
   template <typename Function>
   void forEachCell(const Access &Made, Function Visit);
   void link(ThreadAccess Writer, int &Head);
@@ -37,7 +41,9 @@ private:
   const Trace &Log;
   Logic &Facts;
   uint64_t &Steps;
+  Order Ordered;
   RaceJudge Judge;
+  Overlaps Ranges;
   const bool BlocksCooperate;
 
   /// The writes to one cell form a chain from the newest back.
@@ -68,12 +74,21 @@ void RaceChecker::searchRegion(ArrayRef<unsigned> Indexes) {
     searchSpan(Indexes, true);
   auto PhaseOf = [&](unsigned Index) {
     const Access &Made = Log.Accesses[Index];
-    return std::pair(Made.Block, Judge.phaseOf(Made));
+    return std::pair(Made.Block, Ordered.phaseOf(Made));
   };
+  // An asynchronous access stays for the phases in which it may go on.
+  std::vector<unsigned> Span;
   while (!Indexes.empty()) {
+    const auto Now = PhaseOf(Indexes.front());
     const ArrayRef<unsigned> Phase = Indexes.take_while(
-        [&](unsigned Index) { return PhaseOf(Index) == PhaseOf(Indexes[0]); });
-    searchSpan(Phase, false);
+        [&](unsigned Index) { return PhaseOf(Index) == Now; });
+    llvm::erase_if(Span, [&](unsigned Index) {
+      const Access &Made = Log.Accesses[Index];
+      return Made.Async == Queue::None || Made.Block != Now.first ||
+             Ordered.lastPhaseOf(Made) < Now.second;
+    });
+    llvm::append_range(Span, Phase);
+    searchSpan(Span, false);
     Indexes = Indexes.drop_front(Phase.size());
   }
 }
@@ -102,16 +117,40 @@ void RaceChecker::forEachCell(const Access &Made, Function Visit) {
       Visit(*Thread, cellIfDataIs(Made, *Thread, TypicalData));
 }
 
-/// Writes are entered in order, so each meets the earlier ones. A read meets
-/// the earlier ones on the way there, and the later ones on the way back.
 void RaceChecker::searchSpan(ArrayRef<unsigned> Indexes, bool BetweenBlocks) {
-  auto IsRead = [&](unsigned I) {
-    return Log.Accesses[I].Kind == AccessKind::Read;
-  };
-  if (llvm::all_of(Indexes, IsRead))
+  if (llvm::all_of(Indexes, [&](unsigned Index) {
+        return Log.Accesses[Index].Kind == AccessKind::Read;
+      }))
     return;
   Judge.beginSpan(Indexes, BetweenBlocks);
   IsBetweenBlocks = BetweenBlocks;
+  searchWide(Indexes);
+  searchCells(llvm::filter_to_vector(
+      Indexes, [&](unsigned Index) { return !isWide(Log.Accesses[Index]); }));
+}
+
+void RaceChecker::searchWide(ArrayRef<unsigned> Indexes) {
+  for (const unsigned Wide : Indexes) {
+    const Access &A = Log.Accesses[Wide];
+    if (!isWide(A))
+      continue;
+    for (const unsigned Other : Indexes)
+      if (const Access &B = Log.Accesses[Other];
+          (!isWide(B) || Other > Wide) &&
+          (A.Kind != AccessKind::Read || B.Kind != AccessKind::Read))
+        Ranges.any(Wide, Other, [&](ThreadAccess Own, ThreadAccess Its) {
+          return Wide < Other ? Judge.consider(Own, Its)
+                              : Judge.consider(Its, Own);
+        });
+  }
+}
+
+/// Writes are entered in order, so each meets the earlier ones. A read meets
+/// the earlier ones on the way there, and the later ones on the way back.
+void RaceChecker::searchCells(ArrayRef<unsigned> Indexes) {
+  auto IsRead = [&](unsigned I) {
+    return Log.Accesses[I].Kind == AccessKind::Read;
+  };
   uint64_t Sizes = 0;
   for (const unsigned Index : Indexes)
     Sizes |= Log.Accesses[Index].Size;
@@ -133,7 +172,7 @@ void RaceChecker::searchSpan(ArrayRef<unsigned> Indexes, bool BetweenBlocks) {
           if (const auto Entry = Newest.find(Key); Entry != Newest.end())
             holdAgainst({Index, Thread}, Entry->second);
         });
-        if (!BetweenBlocks)
+        if (!IsBetweenBlocks)
           tryDataIndexes(Index);
       }
     }
@@ -226,8 +265,12 @@ void RaceChecker::holdAgainst(ThreadAccess Own, int Newest) {
   for (int At = Newest; At >= 0 && Looked++ < budget::device::NearestWrites;
        At = Links[At].Older) {
     const ThreadAccess Other = Links[At].Writer;
+    // A thread can race with a copy of its own.
+    const bool IsAsync =
+        Other.Index != Own.Index &&
+        Log.Accesses[std::min(Own.Index, Other.Index)].Async != Queue::None;
     if (IsBetweenBlocks ? Log.Accesses[Other.Index].Block == Block
-                        : Other.Thread == Own.Thread)
+                        : Other.Thread == Own.Thread && !IsAsync)
       continue;
     if (Other.Index <= Own.Index ? Judge.consider(Other, Own)
                                  : Judge.consider(Own, Other))

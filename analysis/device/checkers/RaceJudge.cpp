@@ -8,25 +8,12 @@ namespace cudatidy::device {
 
 using budget::device::RaceTries;
 
-/// When a barrier of the block counts. One that only some threads reach has a
-/// fault of its own, or the others have exited.
-static Guard blockGuardOf(const Sync &Made) {
-  if (!Made.holdsBlock())
-    return Never;
-  return Made.Running.isUniform() ? Made.Running[0] : Always;
-}
-
-RaceJudge::RaceJudge(Inspection &Run)
-    : Log(Run.Log), Facts(Run.Facts), Run(Run) {
+RaceJudge::RaceJudge(Inspection &Run, Order &Ordered)
+    : Log(Run.Log), Facts(Run.Facts), Run(Run), Ordered(Ordered) {
   for (const Access &Made : Log.Accesses)
     if (Made.Kind == AccessKind::Atomic && Made.Address.isUniform() &&
         !Made.IsLocked)
       Contended.insert_range(Made.Running);
-  for (const Sync &Made : Log.Syncs) {
-    Phases.push_back(Phases.back() + (blockGuardOf(Made) == Always));
-    if (!Made.holdsBlock())
-      WidestTile = std::max(WidestTile, Made.Width);
-  }
 }
 
 void RaceJudge::beginRegion(ArrayRef<unsigned> Indexes) {
@@ -45,6 +32,19 @@ bool RaceJudge::conflicts(ThreadAccess First, ThreadAccess Second) const {
   const uint64_t DataOfB = B.Address.Terms[Second.Thread].Data;
   if (A.IsLocked || B.IsLocked || (DataOfA && DataOfB && DataOfA != DataOfB))
     return false;
+  // An atomic of one block is none to the others:
+  //   atomicAdd_block(&total, x);    // With `total` in global memory.
+  if (A.AtomicIn != Scope::None && B.AtomicIn != Scope::None)
+    return IsBetweenBlocks &&
+           (A.AtomicIn == Scope::Block || B.AtomicIn == Scope::Block);
+  // A thread that waits for a flag expects another to write it:
+  //   while (*ready == 0) {}
+  if (A.mayBeFlag() && B.mayBeFlag() && Ordered.flags().publishes() &&
+      ((A.isLook() && A.IsInSpin) || (B.isLook() && B.IsInSpin)))
+    return false;
+  if (A.Kind == AccessKind::Write && B.Kind == AccessKind::Write &&
+      (A.Async == Queue::None) != (B.Async == Queue::None))
+    return true;
   if (A.Kind == AccessKind::Write && B.Kind == AccessKind::Write)
     return !A.Stored.IsVague && !B.Stored.IsVague && A.Size == B.Size &&
            !(A.Stored.Terms[First.Thread] == B.Stored.Terms[Second.Thread]);
@@ -54,32 +54,6 @@ bool RaceJudge::conflicts(ThreadAccess First, ThreadAccess Second) const {
   //   if (x > *best) atomicMax(best, x);
   return A.Kind == AccessKind::Atomic && B.Kind == AccessKind::Read &&
          !B.IsVolatile && !Previewed.contains(A.Where.At);
-}
-
-/// The condition under which no synchronization stands between the two.
-Guard RaceJudge::unordered(ThreadAccess First, ThreadAccess Second) {
-  const unsigned Begin = Log.Accesses[First.Index].Syncs;
-  const ArrayRef<Sync> Between = ArrayRef(Log.Syncs).slice(
-      Begin, Log.Accesses[Second.Index].Syncs - Begin);
-  if (IsBetweenBlocks || Between.empty())
-    return Always;
-  auto HoldsBoth = [&](const Sync &Made) {
-    ++Run.Steps;
-    return !Made.holdsBlock() &&
-           First.Thread / Made.Width == Second.Thread / Made.Width &&
-           Made.names(First.Thread, Second.Thread) &&
-           Made.Running[First.Thread] != Never &&
-           Made.Running[Second.Thread] != Never;
-  };
-  if (First.Thread / WidestTile == Second.Thread / WidestTile &&
-      llvm::any_of(Between, HoldsBoth))
-    return Never;
-  auto [Entry, IsNew] =
-      Unsynchronized.try_emplace({Begin, Between.size()}, Always);
-  if (IsNew)
-    for (const Sync &Made : Between)
-      Entry->second = Facts.both(Entry->second, negate(blockGuardOf(Made)));
-  return Entry->second;
 }
 
 /// Conditions on different unknowns may pick one thread by design:
@@ -110,7 +84,8 @@ bool RaceJudge::mayBeExclusive(ThreadAccess First, ThreadAccess Second) {
 bool RaceJudge::storesOwnValue(ThreadAccess Writer, ThreadAccess Reader) const {
   const Access &Write = Log.Accesses[Writer.Index];
   const Access &Read = Log.Accesses[Reader.Index];
-  if (Write.Kind != AccessKind::Write || Read.Kind != AccessKind::Read)
+  if (Write.Kind != AccessKind::Write || Read.Kind != AccessKind::Read ||
+      Write.Async != Queue::None)
     return false;
   const unsigned Thread = Reader.Thread;
   for (const unsigned Index : llvm::reverse(Span)) {
@@ -155,13 +130,15 @@ bool RaceJudge::isVetoed(ThreadAccess First, ThreadAccess Second,
 
 bool RaceJudge::consider(ThreadAccess First, ThreadAccess Second) {
   const Access &A = Log.Accesses[First.Index], &B = Log.Accesses[Second.Index];
-  if (A.Kind == AccessKind::Atomic && B.Kind == AccessKind::Atomic)
+  if (A.Kind == AccessKind::Atomic && B.Kind == AccessKind::Atomic &&
+      !IsBetweenBlocks)
     return false;
   Run.Steps += 4;
   unsigned &Tried = Tries[{A.Where.At, B.Where.At}];
   if (Tried >= RaceTries || !conflicts(First, Second))
     return false;
-  const Guard Unordered = unordered(First, Second);
+  const Guard Unordered =
+      IsBetweenBlocks ? Always : Ordered.unordered(First, Second);
   if (Unordered == Never)
     return false;
   const Guard Running =
@@ -189,14 +166,21 @@ void RaceJudge::report(ThreadAccess First, ThreadAccess Second) {
   const Term OfB = B.Address.Terms[Second.Thread];
   Race.Element = About.nameOf(
       OfA.isKnown() && (!OfB.isKnown() || OfA.Number > OfB.Number) ? OfA : OfB);
+  Race.IsScopeTooNarrow =
+      A.AtomicIn != Scope::None && B.AtomicIn != Scope::None;
   if (IsBetweenBlocks)
     return;
+  Race.IsOtherInFlight = Ordered.isInFlight(First, Second);
   Race.Begin = First.Index;
   Race.End = Second.Index;
-  Race.IsWithinWarp = First.Thread / WarpSize == Second.Thread / WarpSize;
+  Race.IsWithinWarp = !Race.IsOtherInFlight &&
+                      First.Thread / WarpSize == Second.Thread / WarpSize;
   for (const Sync &Made : ArrayRef(Log.Syncs).take_front(A.Syncs))
     if (Made.holdsBlock() && Made.Where.At->Is == ir::Op::Call)
       Race.Since = Made.Where.At;
+  // No barrier of the block ends these.
+  if (Race.IsOtherInFlight || Ordered.isReplayed(A.Block))
+    return;
   // A helper that holds only one of the two may have callers that are divided.
   llvm::SmallDenseSet<unsigned> Around{0};
   for (unsigned Call = A.Where.Caller; Call; Call = Log.Calls[Call].Caller)

@@ -2,23 +2,14 @@
 
 #pragma once
 
-#include "analysis/device/checkers/Checkers.h"
+#include "analysis/device/order/Order.h"
 #include "llvm/ADT/DenseSet.h"
 
 namespace cudatidy::device {
 
-/// One thread's part in an access.
-struct ThreadAccess {
-  unsigned Index; ///< Into Trace::Accesses.
-  unsigned Thread;
-};
-
 class RaceJudge {
 public:
-  explicit RaceJudge(Inspection &Run);
-
-  /// How many barriers surely held the whole block before \p Made.
-  unsigned phaseOf(const Access &Made) const { return Phases[Made.Syncs]; }
+  RaceJudge(Inspection &Run, Order &Ordered);
 
   /// Names all the accesses to the region that is searched next.
   void beginRegion(ArrayRef<unsigned> Indexes);
@@ -33,7 +24,7 @@ public:
 
 private:
   bool conflicts(ThreadAccess First, ThreadAccess Second) const;
-  Guard unordered(ThreadAccess First, ThreadAccess Second);
+
   bool mayBeExclusive(ThreadAccess First, ThreadAccess Second);
   bool storesOwnValue(ThreadAccess Writer, ThreadAccess Reader) const;
   bool mayFollowFrom(Guard Skipped, Guard Running);
@@ -44,9 +35,7 @@ private:
   const Trace &Log;
   Logic &Facts;
   Inspection &Run;
-  /// The phase for each count of synchronizations.
-  std::vector<unsigned> Phases{0};
-  unsigned WidestTile = 1;
+  Order &Ordered;
   ArrayRef<unsigned> Span;
   bool IsBetweenBlocks = false;
   /// The atomics that come straight after a plain read of their region.
@@ -55,7 +44,6 @@ private:
   llvm::DenseSet<Guard> Contended;
   /// How often each pair of places was looked at closely.
   llvm::DenseMap<std::pair<const ir::Node *, const ir::Node *>, unsigned> Tries;
-  llvm::DenseMap<std::pair<unsigned, unsigned>, Guard> Unsynchronized;
 };
 
 } // namespace cudatidy::device

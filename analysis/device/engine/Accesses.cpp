@@ -2,14 +2,13 @@
 
 namespace cudatidy::device {
 
-Value Accesses::load(const Value &Address, const ir::Type &Of, Slot What,
-                     const ir::Node &At) {
+Value Accesses::load(const Value &Address, Slot What, const ir::Node &At) {
   record(AccessKind::Read, Address, What, At);
   Value Found = Things.peek(Address, What);
   if (Address.Region <= 0)
     return Found;
   if (R.Given.DataSample && R.Log.Regions[Address.Region].In == Space::Global &&
-      Found.isUniform() && !Found.isKnown() && isCount(Of))
+      Found.isUniform() && !Found.isKnown() && What.IsCount)
     return Value::known(*R.Given.DataSample);
   return std::move(Found).taintedBy(taintUnwritten(Address, What, At));
 }
@@ -127,7 +126,12 @@ void Accesses::record(AccessKind Kind, const Value &Address, Slot What,
   R.Log.Accesses.push_back(
       {R.here(At), Kind, What.IsVolatile, R.HoldsLock, R.IsRoundDoubtful,
        Value(Address).pointingInto(Id), What.Size, Array ? 1 : What.Alignment,
-       Stored, R.Now.Running, R.block(), unsigned(R.Log.Syncs.size())});
+       Stored, R.Now.Running, R.block(), unsigned(R.Log.Syncs.size()),
+       What.Async, What.AtomicIn, R.IsSpinning});
+  // Threads that wait for a flag may be ordered in ways that no barrier shows.
+  R.Log.HasUnseenSignals |= R.IsSpinning && R.Log.Accesses.back().isLook();
+  R.Log.BlocksCooperate |=
+      Kind != AccessKind::Atomic && What.AtomicIn == Scope::Device;
 }
 
 Taints Accesses::taintUnwritten(const Value &Address, Slot What,

@@ -11,8 +11,7 @@ class Accesses {
 public:
   Accesses(Run &R, Objects &Things) : R(R), Things(Things) {}
 
-  Value load(const Value &Address, const ir::Type &Of, Slot What,
-             const ir::Node &At);
+  Value load(const Value &Address, Slot What, const ir::Node &At);
   void store(const Value &Address, Slot What, const Value &Stored,
              const ir::Node &At);
   /// Writes where the user spelled no write, so no finding may point there.

@@ -42,6 +42,18 @@ void Branches::branch(const Condition &Test, Departure Why,
   R.Steps += R.Threads * Now.merge(R.Facts, Other, [&] { return Test; });
 }
 
+void Branches::narrow(const Guards &Holds, llvm::function_ref<void()> Body) {
+  if (Holds == Always)
+    return Body();
+  const Guards Before = R.Now.Running;
+  R.Now.Running = R.Facts.both(Before, Holds);
+  R.Steps += R.Now.Running.width();
+  if (R.Now.isAlive())
+    Body();
+  if (R.Log.End != Ending::CutOff)
+    R.Now.Running = Before;
+}
+
 void Branches::jumpIf(const Guards &Test, Target &To, Departure Why) {
   const Guards Gone = R.Facts.both(R.Now.Running, Test);
   if (Gone == Never)

@@ -30,6 +30,9 @@ public:
   void branch(const Condition &Test, Departure Why,
               llvm::function_ref<void()> Then, llvm::function_ref<void()> Else);
 
+  /// Runs \p Body, which changes no local object, where \p Holds.
+  void narrow(const Guards &Holds, llvm::function_ref<void()> Body);
+
   /// Sends the threads for which \p Test holds to wait at \p To.
   void jumpIf(const Guards &Test, Target &To, Departure Why);
 

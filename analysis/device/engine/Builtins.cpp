@@ -7,6 +7,8 @@ using models::DeviceOp;
 
 Value Builtins::call(const CallSite &Call) {
   const models::DeviceBuiltin &Does = Call.Callee->description().OnDevice;
+  if (std::optional<Value> Made = Pipeline.call(Does, Call))
+    return std::move(*Made);
   if (std::optional<Value> Made = Group.call(Does, Call))
     return std::move(*Made);
   if (models::isWarpOperation(Does.Op) && !Call.Arguments.empty())
@@ -20,7 +22,22 @@ Value Builtins::call(const CallSite &Call) {
     Order.blockBarrier(Call.At);
     return Value::symbol(R.freshSymbol());
   case DeviceOp::BlockCollective:
-    return Collective.callOnBlock(Does.Steps, Call);
+    return Collective.callOnBlock(Does, Call);
+  case DeviceOp::WarpCollective:
+    return Collective.callOnWarp(Does, Call);
+  case DeviceOp::AtomicMember:
+  case DeviceOp::AtomicMemberLoad:
+  case DeviceOp::AtomicMemberSwap:
+    return Atomic.callMember(Does, Call);
+  case DeviceOp::MakeReference: {
+    Value Made = Call.give(Value::vague());
+    Call.Things.poke(Made, Slot(AddressSize), Call.Arguments[0].Held);
+    return Made;
+  }
+  case DeviceOp::GroupCopy:
+  case DeviceOp::PipelineCopy:
+  case DeviceOp::BarrierCopy:
+    return Unknown.call(DeviceOp::Unmodelled, Call);
   case DeviceOp::MatrixLoad:
   case DeviceOp::MatrixStore:
     return Collective.callOnMatrix(Does.Op, Call);
@@ -38,8 +55,7 @@ Value Builtins::call(const CallSite &Call) {
     R.Log.Prints.push_back(R.Now.Running);
     return Value::vague();
   case DeviceOp::Fence:
-    R.Log.HasFence = true;
-    Call.Things.memory().forgetUnwrittenInGlobal();
+    Order.fence(Call.At);
     return {};
   case DeviceOp::Trap:
     trap();
@@ -121,7 +137,7 @@ std::optional<Value> Builtins::callOnMemory(DeviceOp Op, const CallSite &Call) {
     return std::nullopt;
   const ir::Type &Pointee = *Call.Arguments[0].Of->Element;
   if (Op == DeviceOp::Atomic || Op == DeviceOp::AtomicSwap)
-    return Call.give(callAtomic(Op, Call));
+    return Atomic.callIntrinsic(Call.Callee->description().OnDevice, Call);
   if (Op == DeviceOp::Load)
     return Call.give(Call.read({&Call.At, &Pointee, First, true}));
   if (Op == DeviceOp::Store && Call.Arguments.size() == 2) {
@@ -130,60 +146,11 @@ std::optional<Value> Builtins::callOnMemory(DeviceOp Op, const CallSite &Call) {
     Call.Things.fill(First, Pointee, Stored);
     return Value();
   }
-  // Another thread may look only after a wait and a barrier, so for races the
-  // copy is as good as a store. Only its first element is followed.
-  if (Op == DeviceOp::OwnAsyncCopy) {
-    Call.Traced.record(AccessKind::Write, First,
-                       Pointee.knownSize() ? Slot(Pointee) : Slot(1), Call.At);
-    Call.Things.escape(First, true, Call.At);
-    if (Call.Arguments.size() > 1 && Call.Arguments[1].isPointer())
-      Call.Things.escape(Call.Arguments[1].Held, false, Call.At);
-    return Call.give(Value::vague());
-  }
   if ((Op != DeviceOp::Copy && Op != DeviceOp::Fill) ||
       Call.Arguments.size() != 3)
     return std::nullopt;
   copyBytes(Call, Op == DeviceOp::Fill);
   return First;
-}
-
-Value Builtins::callAtomic(DeviceOp Op, const CallSite &Call) {
-  const Value &Address = Call.Arguments[0].Held;
-  const ir::Type &Of = *Call.Arguments[0].Of->Element;
-  const Value Operand = Call.read(Call.Arguments.back());
-  // Swapping in a constant takes a lock, as far as anyone can tell:
-  //   while (atomicCAS(&lock, 0, 1)) {}
-  if (Op == DeviceOp::AtomicSwap && Operand.constant()) {
-    R.HoldsLock = true;
-    R.Lost.veto(Call.At, "this may take a lock, so no later access counts as "
-                         "a race");
-  }
-  // A ticket from a counter may order the blocks:
-  //   if (atomicInc(&done, gridDim.x) == gridDim.x - 1) sumTheParts();
-  if (Call.At.usage() == ir::Usage::Used && Address.Region > 0 &&
-      R.Log.Regions[Address.Region].In == Space::Global) {
-    R.Log.BlocksCooperate = true;
-    R.Lost.veto(Call.At, "this result may order the blocks, so races between "
-                         "them are not sought");
-  }
-  Taints Unwritten;
-  if (Op == DeviceOp::Atomic) {
-    Unwritten = Call.Traced.taintUnwritten(Address, Of, Call.At);
-    Unwritten = eitherTaint(Unwritten, Call.Things.peek(Address, Of).Tainted);
-  }
-  Call.Traced.record(AccessKind::Atomic, Address, Of, Call.At,
-                     Value(Operand).taintedBy(Unwritten));
-  // The taint of an unknown element would be lost.
-  if (!Address.isKnown())
-    Call.Traced.use(Unwritten, Call.At, false);
-  Value Old = opaque(R.freshSymbol(), Where.threadRank()).taintedBy(Unwritten);
-  // Whichever thread comes last, all then read the same.
-  if (Unwritten == Taints() && Address.Region > 0)
-    Call.Things.memory().write(Address, Of.size(), {}, R.Now.Running, false);
-  else
-    Call.Things.fill(Address, Of,
-                     Value::symbol(R.freshSymbol()).taintedBy(Unwritten));
-  return Old;
 }
 
 void Builtins::copyBytes(const CallSite &Call, bool IsFill) {

@@ -14,9 +14,19 @@ Value CallSite::read(const Argument &Passed) const {
   if (!Passed.IsAddress)
     return Passed.Held;
   if (!Passed.Of->isAggregate())
-    return Traced.load(Passed.Held, *Passed.Of, Passed.slot(), *Passed.At);
+    return Traced.load(Passed.Held, Passed.slot(), *Passed.At);
   Traced.record(AccessKind::Read, Passed.Held, Passed.slot(), *Passed.At);
   return Things.digestOf(Passed.Held, *Passed.Of);
+}
+
+Value CallSite::operand(const Argument &Passed) const {
+  if (!Passed.Of->isAggregate())
+    return read(Passed);
+  const auto Leaves =
+      Passed.At->Of->isAggregate() ? leavesOf(*Passed.Of) : std::nullopt;
+  return Leaves && Leaves->size() == 1
+             ? Things.peek(Passed.Held, *Leaves->front().Of)
+             : Passed.Held;
 }
 
 Value CallSite::give(const Value &Whole) const {

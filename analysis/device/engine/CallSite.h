@@ -33,6 +33,9 @@ struct CallSite {
 
   /// The value of \p Passed, or for an aggregate one that stands for it.
   Value read(const Argument &Passed) const;
+  /// A number, also from a class that only wraps one. For any other object, its
+  /// address.
+  Value operand(const Argument &Passed) const;
   Value input(size_t Index) const { return read(Arguments[Index]); }
 
   /// The value of the call, if \p Whole is or stands for its result.

@@ -1,4 +1,5 @@
 #include "analysis/device/engine/Interpreter.h"
+#include "analysis/device/ptx/Assembly.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace cudatidy::device {
@@ -66,6 +67,8 @@ Value Calls::callLibrary(const CallSite &Call, bool HasObject) {
                   {From.Held, *From.At, From.slot()}, *To.Of, Constructs);
     return To.Held;
   }
+  if (Call.Callee->description().OnDevice.Op == models::DeviceOp::Script)
+    return callScript(I, Call);
   if (!Constructs)
     return I.Library.call(Call);
   // To its model, a constructor is a function that gives the object.

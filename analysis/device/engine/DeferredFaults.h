@@ -25,6 +25,7 @@ struct TaintSource {
     UnwrittenMemory, ///< The address of the first unwritten byte.
     AbsentLane,      ///< The lane that was named.
     WrappedNumber,   ///< The true result.
+    UndefinedResult, ///< Of how many threads only the first has one.
   } Is;
   Position Where;
   Value Detail;

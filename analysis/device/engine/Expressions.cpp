@@ -58,7 +58,7 @@ Value Expressions::evaluate(const Node &E) {
   case Op::Result:
     return I.Current->Result;
   case Op::Load: {
-    Value Loaded = I.Traced.load(evaluate(*E[0]), *E.Of, Slot::of(E), E);
+    Value Loaded = I.Traced.load(evaluate(*E[0]), Slot::of(E), E);
     R.SawVarying |= !Loaded.isUniform();
     return Loaded;
   }
@@ -194,7 +194,7 @@ Value Expressions::update(const Node &Update) {
   const bool Accumulates = Update.operation() != Operation::And &&
                            Update.operation() != Operation::Or;
   Value Old =
-      I.Traced.load(Address, *Update.Of, What, Update)
+      I.Traced.load(Address, What, Update)
           .taintedBy(Accumulates ? I.Traced.taintUnset(Address, What, Update)
                                  : Taints());
   Value New = I.Operate.update(Update, Old, Operand);

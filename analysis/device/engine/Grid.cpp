@@ -30,6 +30,7 @@ private:
 } // namespace
 
 void Grid::run() {
+  R.Log.Cluster = clusterOf(Given);
   for (const std::optional<Triple> &Index : chooseBlocks()) {
     if (R.spent() >= budget::device::StepsBeforeLastBlock)
       return R.Lost.record(Shortfall::Gap, Given.Function->Loc,
@@ -45,9 +46,12 @@ void Grid::run() {
 /// The first block, the last, and the first one's neighbours; or all of a few.
 /// An empty index stands for any block.
 std::vector<std::optional<Triple>> Grid::chooseBlocks() {
+  const Features &Uses = R.Code.of(*Given.Function);
+  if (!Given.From && Uses.MapsCluster && R.Log.Cluster &&
+      (*R.Log.Cluster)[0] > 1)
+    return {Triple{}, Triple{1, 0, 0}};
   if (!Given.From && !Given.Sample)
     return {std::nullopt};
-  const Features &Uses = R.Code.of(*Given.Function);
   if (Given.IsLastBlock)
     return {Triple{Uses.BlockAxes[0], Uses.BlockAxes[1], Uses.BlockAxes[2]}};
   if (Given.Sample)
@@ -65,7 +69,7 @@ std::vector<std::optional<Triple>> Grid::chooseBlocks() {
     IsExact &= Size.has_value();
     // A kernel that asks for its block's index expects more than one.
     Last[Axis] = Size ? std::clamp<int64_t>(*Size, 1, INT32_MAX) - 1
-                      : Uses.BlockAxes[Axis];
+                      : Uses.BlockAxes[Axis] || (Axis == 0 && Uses.MapsCluster);
   }
   if (Given.For == Purpose::Footprint)
     return {Last};

@@ -10,6 +10,7 @@
 #include "analysis/device/engine/Operators.h"
 #include "analysis/device/engine/Scopes.h"
 #include "analysis/device/engine/Statements.h"
+#include "analysis/device/sync/Clusters.h"
 
 namespace cudatidy::device {
 
@@ -27,8 +28,11 @@ struct Interpreter {
   Operators Operate{R, Things};
   Branches Paths{R, Things};
   Barriers Order{R, Things.memory()};
+  Clusters Cluster{R, Things};
+  AsyncCopies Async{R, Things, Traced, Paths, Order};
+  Atomics Atomic{R, Traced, Things, Where, Order};
   UnknownCalls Unknown{R, Order};
-  Builtins Library{R, Where, Order, Unknown};
+  Builtins Library{R, Where, Paths, Order, Async, Atomic, Unknown};
 
   Scopes Lifetimes{*this};
   Expressions Values{*this, R};

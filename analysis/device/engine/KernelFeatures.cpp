@@ -1,5 +1,6 @@
 #include "analysis/device/engine/KernelFeatures.h"
 #include "analysis/Budgets.h"
+#include "analysis/models/ptx/Scripts.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace cudatidy::device {
@@ -16,6 +17,9 @@ bool isBranch(const Node &Node) {
 void Features::add(const Features &Other) {
   Barrier |= Other.Barrier;
   BarrierUnderBranch |= Other.BarrierUnderBranch;
+  Signal |= Other.Signal;
+  PhaseWait |= Other.PhaseWait;
+  MapsCluster |= Other.MapsCluster;
   WarpOperation |= Other.WarpOperation;
   Allocation |= Other.Allocation;
   for (unsigned Axis = 0; Axis < 3; ++Axis) {
@@ -93,13 +97,44 @@ private:
 
 } // namespace
 
+const ptx::Program &KernelFeatures::programOf(StringRef Text) {
+  const auto [Entry, IsNew] = Programs.try_emplace({Text.data(), Text.size()});
+  if (IsNew)
+    Entry->second = ptx::parse(Text);
+  return Entry->second;
+}
+
+void KernelFeatures::addAssembly(StringRef Text, Features &Found) {
+  for (const ptx::Instruction &Each : programOf(Text).Code) {
+    (Each.Does == ptx::Op::MbarrierWait ? Found.PhaseWait : Found.Signal) |=
+        ptx::isSignal(Each.Does);
+    Found.Barrier |= Each.Does == ptx::Op::ClusterWait;
+    Found.MapsCluster |= Each.Does == ptx::Op::MapAddress;
+    Found.WarpOperation |= llvm::is_contained(
+        {ptx::Op::WarpBarrier, ptx::Op::Shuffle, ptx::Op::Vote}, Each.Does);
+    for (const ptx::Operand &Given : Each.Operands) {
+      Found.ThreadAxes[0] |= Given.Name == "laneid";
+      if (const auto Named = ptx::coordinateIn(Given.Name))
+        addAxis(Named->Of, Named->Axis, Found);
+    }
+  }
+}
+
 void KernelFeatures::addCall(const ir::Function *Callee, Features &Found) {
   if (!Callee || Callee->IsKernel)
     return;
   if (Callee->body())
     return Found.add(of(*Callee));
   const models::DeviceBuiltin &Does = Callee->description().OnDevice;
+  if (Does.Op == DeviceOp::Script)
+    return addAssembly(ptx::scriptAt(Does.Script), Found);
+  Found.Signal |=
+      llvm::is_contained({DeviceOp::BarrierCopy, DeviceOp::PipelineAcquire,
+                          DeviceOp::PipelineCommit, DeviceOp::PipelineWait,
+                          DeviceOp::PipelineRelease},
+                         Does.Op);
   Found.Barrier |= Does.Op == DeviceOp::BlockBarrier ||
+                   Does.Op == DeviceOp::GroupWait ||
                    Does.Op == DeviceOp::GroupBarrier || Does.Steps.Waits;
   Found.WarpOperation |= models::isWarpOperation(Does.Op);
   Found.Allocation |= Does.Op == DeviceOp::Allocate;
@@ -124,6 +159,8 @@ Features KernelFeatures::gather(const Node &Root) {
   ir::walk(&Root, [&](const Node &Each) {
     Axes.visit(Each);
     Found.Allocation |= Each.Is == Op::Allocate;
+    if (Each.Is == Op::Asm)
+      addAssembly(Each.Text, Found);
     if (Each.Is == Op::Variable && isShared(*Each.variable()))
       Found.SharedVariables.insert(Each.variable());
     // A function that is passed on is most likely called.
@@ -235,7 +272,11 @@ const LoopSummary &KernelFeatures::summaryOf(const Node &Loop) {
       Summary.Counters.push_back(Each[0]->variable());
     return !Branches(Each);
   });
-  Summary.HasBarrier = gather(Loop).Barrier;
+  const Features Holds = gather(Loop);
+  Summary.HasSignal = Holds.Signal || Holds.PhaseWait;
+  Summary.HasBarrier = Holds.Barrier || Summary.HasSignal;
+  Summary.MaySpin = !Holds.Barrier && !Holds.Signal &&
+                    (Summary.Counters.empty() || Summary.HasJump);
   return Summary;
 }
 

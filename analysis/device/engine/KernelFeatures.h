@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analysis/ir/Node.h"
+#include "analysis/models/ptx/Program.h"
 #include "llvm/ADT/SetVector.h"
 #include <array>
 #include <map>
@@ -13,6 +14,11 @@ namespace cudatidy::device {
 struct Features {
   bool Barrier = false;
   bool BarrierUnderBranch = false;
+  /// An operation on a named barrier or an mbarrier, other than a wait for a
+  /// phase.
+  bool Signal = false;
+  bool PhaseWait = false;
+  bool MapsCluster = false;
   bool WarpOperation = false;
   bool Allocation = false;
   /// The axes along which it asks for the thread's and the block's index.
@@ -23,7 +29,7 @@ struct Features {
 
   /// Whether its threads depend on one another.
   bool cooperates() const {
-    return Barrier || WarpOperation || !SharedVariables.empty();
+    return Barrier || Signal || WarpOperation || !SharedVariables.empty();
   }
 };
 
@@ -34,7 +40,10 @@ struct LoopSummary {
   bool HasJump = false;
   /// A branch, or a call that may hold one.
   bool HasBranch = false;
-  bool HasBarrier = false;
+  /// A barrier of any kind, and one that is not of the whole block.
+  bool HasBarrier = false, HasSignal = false;
+  /// It has no count of its own to end it, and does nothing for other threads.
+  bool MaySpin = false;
   /// It may give memory a first value, which an update in place does not.
   bool MayInitialize = false;
 };
@@ -42,6 +51,13 @@ struct LoopSummary {
 /// Reads each function and loop once, for all the runs that pass through it.
 class KernelFeatures {
 public:
+  explicit KernelFeatures(unsigned Effort) : Effort(Effort) {}
+
+  /// The factor by which the budgets of runs are raised.
+  const unsigned Effort;
+
+  /// \p Text stays where it is for as long as this object.
+  const ptx::Program &programOf(StringRef Text);
   /// \p Defined has a body.
   const Features &of(const ir::Function &Defined);
   const LoopSummary &summaryOf(const ir::Node &Loop);
@@ -49,11 +65,13 @@ public:
 private:
   Features gather(const ir::Node &Root);
   void addCall(const ir::Function *Callee, Features &Found);
+  void addAssembly(StringRef Text, Features &Found);
   void addDestructors(const ir::Type &Of, Features &Found);
 
   // Entries must stay in place while others are added.
   std::map<const ir::Function *, Features> OfFunctions;
   std::map<const ir::Node *, LoopSummary> OfLoops;
+  std::map<std::pair<const char *, size_t>, ptx::Program> Programs;
   unsigned CallDepth = 0;
 };
 

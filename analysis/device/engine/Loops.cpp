@@ -19,7 +19,8 @@ namespace {
 class LoopRunner {
 public:
   LoopRunner(Interpreter &I, const ir::Node &Loop)
-      : I(I), R(I.R), Loop(Loop), End(I.Lifetimes.here()) {}
+      : I(I), R(I.R), Loop(Loop), Summary(R.Code.summaryOf(Loop)),
+        End(I.Lifetimes.here()) {}
   virtual ~LoopRunner() = default;
 
   void run() {
@@ -27,6 +28,7 @@ public:
     const llvm::SaveAndRestore<const ir::Node *> Owner(I.Current->Switch,
                                                        nullptr);
     const llvm::SaveAndRestore Inner(R.LoopAllowance, R.LoopAllowance / 2);
+    const llvm::SaveAndRestore Spins(R.IsSpinning, Summary.MaySpin);
     for (bool GoesOn = true; GoesOn; ++Rounds) {
       GoesOn = runRound();
       I.Lifetimes.unwind(End.Cleanups);
@@ -44,6 +46,7 @@ protected:
   Interpreter &I;
   Run &R;
   const ir::Node &Loop;
+  const LoopSummary &Summary;
   Target End;
   unsigned Rounds = 0;
   /// The rounds that threads ran only if some unknown allowed it.
@@ -73,6 +76,7 @@ private:
     I.Control.execute(Loop.beforeTest());
     if (!Loop.test())
       return;
+    const llvm::SaveAndRestore Spins(R.IsSpinning, true);
     const bool SawBefore = std::exchange(R.SawVarying, false);
     const Guards Stays = I.Control.decide(*Loop.test()).Holds;
     TestVaries |= R.SawVarying;
@@ -87,7 +91,7 @@ private:
 class SampledLoop : public LoopRunner {
 public:
   SampledLoop(Interpreter &I, const ir::Node &Loop)
-      : LoopRunner(I, Loop), Summary(R.Code.summaryOf(Loop)),
+      : LoopRunner(I, Loop),
         Allowance(R.LoopAllowance /
                   (Summary.HasBarrier ? budget::device::ShareWithBarrier
                                       : budget::device::ShareWithoutBarrier)) {}
@@ -99,6 +103,7 @@ private:
   bool heedsTest(const Guards &Stays) override;
   bool admitsRound() override;
   bool hasRunEnough() const;
+  bool isRingWorthFollowing() const;
   bool skipToLastRounds();
   void abandon();
   SmallVector<Counter> steadyCounters() const;
@@ -106,7 +111,6 @@ private:
   void havocRounds();
   void havocLocals();
 
-  const LoopSummary &Summary;
   const uint64_t Allowance;
   const uint64_t StepsBefore = R.spent(), ExchangesBefore = R.Exchanges;
   const size_t AccessesBefore = R.Log.Accesses.size();
@@ -169,6 +173,16 @@ bool SampledLoop::admitsRound() {
   return true;
 }
 
+// A ring of stages shows a wrong count or parity only when it wraps:
+//   for (int k = 0; k < tiles; ++k) wait(full[k % 4], k / 4 % 2);
+bool SampledLoop::isRingWorthFollowing() const {
+  const auto Since = llvm::drop_begin(R.Log.Syncs, SyncsBefore);
+  return Summary.HasSignal && DoubtfulRounds <= budget::device::SignalRounds &&
+         R.spent() - StepsBefore <= Allowance &&
+         llvm::any_of(Since, std::mem_fn(&Sync::isSignal)) &&
+         llvm::none_of(Since, std::mem_fn(&Sync::HidesSignals));
+}
+
 bool SampledLoop::hasRunEnough() const {
   if (SkippedAt)
     return Rounds > *SkippedAt + LastRounds;
@@ -176,7 +190,8 @@ bool SampledLoop::hasRunEnough() const {
   //   for (int i = t; i < 1000; i += 256) { if (*stop) break; __syncthreads();
   //   }
   const bool MayPart = Summary.HasBarrier && TestVaries && !IsTestOpen;
-  if (DoubtfulRounds > (MayPart ? TreeRounds : FirstRounds))
+  if (DoubtfulRounds > (MayPart ? TreeRounds : FirstRounds) &&
+      !isRingWorthFollowing())
     return true;
   if (R.spent() > R.HurryAfter)
     return Rounds >= (Summary.HasBarrier ? FirstRounds : 1);
@@ -280,7 +295,7 @@ void SampledLoop::havocRounds() {
     if (Made.Kind != AccessKind::Read)
       Contents.havoc(Made.Address.Region, Summary.MayInitialize);
   if (Summary.HasBarrier || R.Log.Syncs.size() > SyncsBefore)
-    I.Order.presume(Loop, Summary.HasBarrier ? Sync::WholeBlock : WarpSize);
+    I.Order.presumeRounds(Loop, Summary);
 }
 
 void SampledLoop::havocLocals() {

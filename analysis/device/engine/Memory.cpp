@@ -21,13 +21,16 @@ static int64_t nextEntry(int64_t Offset) {
 
 RegionId Memory::add(Region New, std::optional<int64_t> FirstUnwritten) {
   Log.Regions.push_back(New);
-  States.emplace_back().FirstUnwritten = FirstUnwritten;
+  States.emplace_back().FirstUnwritten =
+      New.In == Space::Shared && IsSharedWritten ? std::nullopt
+                                                 : FirstUnwritten;
   if (New.In != Space::Global)
     renewAll(States.back());
   return RegionId(States.size() - 1);
 }
 
 void Memory::beginBlock() {
+  IsSharedWritten = false;
   for (auto [Of, About] : llvm::zip(States, Log.Regions)) {
     Of.Cells.clear();
     Of.StoredRanges.clear();
@@ -200,6 +203,13 @@ void Memory::havocAll(bool MayInitialize) {
   for (size_t Id = 1; Id < States.size(); ++Id)
     if (States[Id].Version != 0 || States[Id].FirstUnwritten)
       havoc(RegionId(Id), MayInitialize);
+}
+
+void Memory::havocShared() {
+  IsSharedWritten = true;
+  for (const auto [Id, About] : llvm::enumerate(Log.Regions))
+    if (About.In == Space::Shared || About.In == Space::Cluster)
+      havoc(RegionId(Id));
 }
 
 void Memory::forgetUnwrittenInGlobal() {

@@ -35,6 +35,8 @@ public:
   /// \p MayInitialize, only one that had a value before.
   void havoc(RegionId Id, bool MayInitialize = true);
   void havocAll(bool MayInitialize = true);
+  /// Other threads may have given any value to any shared memory.
+  void havocShared();
   /// Other blocks may have written anything that they can reach.
   void forgetUnwrittenInGlobal();
 
@@ -92,6 +94,8 @@ private:
   Logic &Facts;
   std::vector<State> States{1};
   uint64_t Stores = 0;
+  /// Also the shared variables that the block has not named yet may be written.
+  bool IsSharedWritten = false;
 };
 
 } // namespace cudatidy::device

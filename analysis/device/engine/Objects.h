@@ -2,9 +2,7 @@
 
 #pragma once
 
-#include "analysis/device/engine/Memory.h"
-#include "analysis/device/engine/Run.h"
-#include "analysis/device/engine/Types.h"
+#include "analysis/device/engine/SharedWindow.h"
 
 namespace cudatidy::device {
 
@@ -24,6 +22,7 @@ public:
 
   /// Shared, global and heap memory.
   Memory &memory() { return Contents; }
+  SharedWindow &window() { return Window; }
 
   Value newLocal(const ir::Type &Of, const ir::Variable *Name = nullptr);
   unsigned locals() const { return Locals.size(); }
@@ -68,6 +67,7 @@ private:
 
   Run &R;
   Memory Contents;
+  SharedWindow Window{R, Contents};
   std::vector<Local> Locals;
   llvm::DenseMap<const ir::Variable *, RegionId> StaticRegions;
   llvm::DenseMap<uint64_t, RegionId> PointedRegions;

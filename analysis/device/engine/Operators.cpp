@@ -43,6 +43,9 @@ Value Operators::update(const Node &Update, const Value &Old,
 Value Operators::convert(const Node &Convert, const Value &From) {
   const ir::Type &Source = *Convert.Source, &Target = *Convert.Of;
   if (Source.isPointer() && Target.isInteger()) {
+    if (const Value Address = Things.window().genericAddressOf(From);
+        !Address.IsVague)
+      return device::convert(Address, {}, Target.number());
     // Most such numbers only go into a test of the alignment, so what a buffer
     // holds stays known.
     Things.escape(From, From.isLocal(), Convert);
@@ -50,8 +53,10 @@ Value Operators::convert(const Node &Convert, const Value &From) {
       R.notePointer(PointerEvent::Escape, From.Region, Convert);
     return device::convert(numberOf(From), {}, Target.number());
   }
-  if (Target.isPointer() && Source.isInteger())
-    return From.isKnown() ? From : Value::vague();
+  if (Target.isPointer() && Source.isInteger()) {
+    Value Pointer = Things.window().pointerAtGeneric(From);
+    return !Pointer.Region && From.isKnown() ? From : Pointer;
+  }
   if (!Source.isArithmetic() || !Target.isArithmetic())
     return From;
   if (Source.isInteger() && Target.isInteger())

@@ -18,9 +18,11 @@ struct RunRecord {
   Shortfalls Lost;
   /// Those of the threads, without the work on conditions.
   uint64_t Steps = 0;
+  /// So many steps count as one, which raises all budgets alike.
+  unsigned Effort = 1;
 
   uint64_t spent() const {
-    return Steps + Facts.work() * budget::device::StepsPerDecision;
+    return (Steps + Facts.work() * budget::device::StepsPerDecision) / Effort;
   }
 };
 
@@ -30,6 +32,7 @@ public:
       : Given(Given), Code(Code),
         Threads(Given.For == Purpose::Extremes ? 2 : threadsIn(Given.Block)) {
     CUDA_TIDY_ASSERT(Threads > 0 && Threads <= MaxThreadsPerBlock);
+    Effort = Code.Effort;
     Log.Shape = Given.Block;
     Log.HasOnlyEnds = Given.For == Purpose::Extremes;
   }
@@ -84,6 +87,8 @@ public:
   /// How many shuffles and votes there have been.
   uint64_t Exchanges = 0;
   bool HoldsLock = false;
+  /// The innermost loop may do no more than wait for another thread.
+  bool IsSpinning = false;
   /// Only some unknown bound allows the round of a loop that is running.
   bool IsRoundDoubtful = false;
   /// Set whenever a value differs between threads.

@@ -1,12 +1,12 @@
 #include "analysis/device/engine/Interpreter.h"
 #include "analysis/device/engine/Loops.h"
+#include "analysis/device/ptx/Assembly.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace cudatidy::device {
 
 using ir::Node;
 using ir::Op;
-using models::DeviceOp;
 
 void Statements::execute(const Node *S) {
   if (!S || !R.proceed(*S))
@@ -213,29 +213,7 @@ void Statements::executeReturn(const Node &Return) {
 
 void Statements::executeAssembly(const Node &Asm) {
   const unsigned Before = I.Lifetimes.cleanups();
-  const DeviceOp Does = models::assemblyOp(Asm.Text);
-  for (const Node *Input : Asm.Operands.drop_front(Asm.Number)) {
-    const Value Held = I.Values.evaluate(*(*Input)[0]);
-    if (Held.Region)
-      I.Things.escape(Held, true, Asm);
-    else if (Held.IsVague && Slot(*Input->Of).Size == AddressSize)
-      R.notePointer(PointerEvent::Escape, 0, Asm);
-  }
-  for (const Node *Output : Asm.Operands.take_front(Asm.Number)) {
-    const Value Address = I.Values.evaluate(*(*Output)[0]);
-    const ir::Type &Of = *Output->Of->withoutReference();
-    // An operand with "+" is an input too.
-    if (Output->Text.starts_with("+") && Of.isPointer())
-      I.Things.escape(I.Things.peek(Address, Of), true, Asm);
-    I.Traced.initialize(
-        Address, Of, Does == DeviceOp::Lane ? I.Library.lane() : Value::vague(),
-        Asm);
-    if (Does != DeviceOp::Lane)
-      R.Lost.approximation(Asm, "the result of inline PTX is not known");
-  }
-  I.Unknown.synchronize(Does, Asm);
-  if (Does == DeviceOp::Trap)
-    I.Library.trap();
+  device::executeAssembly(I, Asm);
   I.Lifetimes.unwind(Before);
 }
 

@@ -35,6 +35,24 @@ Triple Trace::indexOf(unsigned Thread) const {
           Rank / (Shape[0] * Shape[1])};
 }
 
+bool Trace::isInFirstCluster(unsigned Block) const {
+  return Cluster && Blocks[Block] &&
+         std::equal(Blocks[Block]->begin(), Blocks[Block]->end(),
+                    Cluster->begin(), std::less());
+}
+
+std::optional<unsigned> Trace::rankInCluster(unsigned Block) const {
+  const std::optional<Triple> &Index = Blocks[Block];
+  if (isAloneInCluster() || Index == Triple{})
+    return 0;
+  if (!Cluster || !Index)
+    return std::nullopt;
+  unsigned Rank = 0;
+  for (const unsigned Axis : {2, 1, 0})
+    Rank = Rank * (*Cluster)[Axis] + (*Index)[Axis] % (*Cluster)[Axis];
+  return Rank;
+}
+
 Witness Trace::witness(Position Where, unsigned Thread, unsigned Block) const {
   Witness Result{Where.At, {}, indexOf(Thread), Blocks[Block]};
   for (unsigned Call = Where.Caller; Call != 0; Call = Calls[Call].Caller)

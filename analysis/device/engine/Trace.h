@@ -5,15 +5,21 @@
 
 #include "analysis/device/engine/DeferredFaults.h"
 #include "analysis/device/engine/Logic.h"
+#include "analysis/device/engine/Types.h"
 
 namespace cudatidy::device {
 
 enum class Space : uint8_t {
   Local,
   Shared,
+  /// The shared memory of the cluster's blocks. An offset is that within one
+  /// block, plus its rank times BytesPerRank.
+  Cluster,
   Global,
   Heap, ///< From an allocation in device code.
 };
+
+constexpr int64_t BytesPerRank = 1 << 24;
 
 /// An object, or whatever one pointer points into.
 struct Region {
@@ -33,6 +39,8 @@ struct Region {
   /// In a probe: the index of the parameter that points to it, and the offset
   /// of the pointer in that parameter.
   std::optional<std::pair<unsigned, int64_t>> Parameter;
+  /// In a cluster: the same object in the block's own shared memory.
+  RegionId Mirrors = 0;
 
   bool excludes(Term Offset, int64_t Size) const {
     // Addresses in shared memory have 32 bits.
@@ -63,6 +71,17 @@ struct Access {
   Guards Running;
   unsigned Block; ///< An index into Trace::Blocks.
   unsigned Syncs; ///< How many synchronizations came before it.
+  Queue Async = Queue::None;
+  Scope AtomicIn = Scope::None;
+  /// It is in a loop that may do no more than wait.
+  bool IsInSpin = false;
+
+  bool mayBeFlag() const { return IsVolatile || AtomicIn != Scope::None; }
+  /// Whether it may be a look at a flag.
+  bool isLook() const {
+    return mayBeFlag() && Kind != AccessKind::Write &&
+           (Kind == AccessKind::Read || Where.At->usage() == ir::Usage::Used);
+  }
 };
 
 /// Threads that went another way than the running ones, for now.
@@ -77,7 +96,32 @@ struct Parting {
   unsigned Until;
 };
 
-/// Orders the accesses before it and after it, within each group of Width
+/// The operands of an event.
+struct Signal {
+  /// The number of a named barrier, or the address of an mbarrier.
+  Value Object;
+  /// Each kind of Sync says what it counts.
+  Value Count;
+  /// What is committed or waited for. An Arrive with one is made when the
+  /// thread's earlier copies are done.
+  Queue Of = Queue::None;
+  /// The barrier expects no more of the threads that arrive.
+  bool Drops = false;
+  /// If not 0, Object stands for so many barriers, which a thread uses in turn.
+  unsigned Ring = 0;
+  /// The phase whose end a Wait waits for.
+  enum Phase : uint8_t {
+    Parity,
+    OwnArrival,
+    ThisTurn,
+    PreviousTurn
+  } Awaits = Parity;
+  /// The Wait may end without that, so it cannot be shown to hang.
+  bool MayGiveUp = false;
+};
+
+/// An event that has to do with the order of accesses. The first three kinds
+/// order those before them and after them, within each group of Width
 /// consecutive threads.
 struct Sync {
   static constexpr unsigned WholeBlock = 1 << 20;
@@ -87,6 +131,24 @@ struct Sync {
     WarpOperation,
     /// Stands for code that is not followed, and may hold one of the others.
     Presumed,
+
+    Fence,
+    ProxyFence,
+    GridWait,
+    Commit,
+    /// Counts the groups that may stay in flight.
+    Drain,
+
+    /// These two count the threads of the barrier, with 0 for all.
+    NamedArrive,
+    NamedSync,
+    /// These two count arrivals, and the next two count bytes.
+    Init,
+    Arrive,
+    Expect,
+    Landing,
+    /// Counts the parity.
+    Wait,
   };
 
   Kind Is;
@@ -98,6 +160,12 @@ struct Sync {
   std::vector<Parting> Parted;
   Guard Assumed = Always;
 
+  Signal Says;
+  /// A BlockBarrier holds the other blocks of the cluster too.
+  bool HoldsCluster = false;
+  /// What Presumed code may hold: waits for copies, and signals.
+  bool HidesWaits = false, HidesSignals = false;
+
   // The rest describes a WarpOperation.
   models::DeviceOp Op = models::DeviceOp::WarpBarrier;
   /// Empty for a member of a tile, which makes its own mask.
@@ -108,6 +176,13 @@ struct Sync {
   bool MayLackSources = false;
 
   bool holdsBlock() const { return Width >= WholeBlock; }
+  bool isOnMbarrier() const {
+    return llvm::is_contained({Init, Arrive, Expect, Landing, Wait}, Is);
+  }
+  /// Whether threads in different places of the code may meet through it.
+  bool isSignal() const {
+    return Is == NamedArrive || Is == NamedSync || isOnMbarrier();
+  }
   /// All lanes, if the mask is not known.
   uint32_t maskOf(unsigned Thread) const {
     return !Mask || Mask->IsVague || !Mask->Terms[Thread].isKnown()
@@ -191,6 +266,8 @@ struct Trace {
   bool HasOnlyEnds = false;
   /// The blocks that were run, in order.
   std::vector<std::optional<Triple>> Blocks;
+  /// The shape of a cluster, if it is known.
+  std::optional<Triple> Cluster;
   std::vector<Region> Regions{Region{}};
   std::vector<Position> Calls{Position{}};
 
@@ -218,7 +295,8 @@ struct Trace {
   bool LacksCode = false;
   /// Blocks may order their accesses by some means, such as a grid's barrier.
   bool BlocksCooperate = false;
-  bool HasFence = false;
+  /// Other blocks, or instructions that are not known, may signal to this one.
+  bool HasUnseenSignals = false;
   /// Some thread reads what nobody wrote, whether or not it uses the value.
   bool ReadsUnwritten = false;
   /// In a guessed block, the last thread's index runs into an array's next row.
@@ -230,6 +308,9 @@ struct Trace {
     return HasOnlyEnds ? Thread * (threadsIn(Shape) - 1) : Thread;
   }
   Triple indexOf(unsigned Thread) const;
+  bool isAloneInCluster() const { return Cluster && threadsIn(*Cluster) == 1; }
+  bool isInFirstCluster(unsigned Block) const;
+  std::optional<unsigned> rankInCluster(unsigned Block) const;
   Witness witness(Position Where, unsigned Thread, unsigned Block) const;
   Witness witness(const Access &Made, unsigned Thread) const;
 };

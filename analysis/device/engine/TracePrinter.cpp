@@ -22,6 +22,7 @@ private:
   void beginLine(unsigned Block, Position Where);
   void print(const Access &Made);
   void print(const Sync &Made);
+  void printOperands(const Sync &Made);
   void printThreads(const Guards &Running);
   void printOffsets(const Value &Address, const Guards &Running);
   void printUnknown(Term Offset);
@@ -146,6 +147,8 @@ static StringRef nameOf(Space In) {
     return "local";
   case Space::Shared:
     return "shared";
+  case Space::Cluster:
+    return "cluster";
   case Space::Global:
     return "global";
   case Space::Heap:
@@ -157,7 +160,8 @@ static StringRef nameOf(Space In) {
 void TracePrinter::print(const Access &Made) {
   beginLine(Made.Block, Made.Where);
   const Region &About = Log.Regions[Made.Address.Region];
-  Out << (Made.Kind == AccessKind::Read    ? "read "
+  Out << (Made.Async == Queue::None ? "" : "asynchronous ")
+      << (Made.Kind == AccessKind::Read    ? "read "
           : Made.Kind == AccessKind::Write ? "write "
                                            : "atomic ")
       << nameOf(About.In) << ' ';
@@ -170,8 +174,50 @@ void TracePrinter::print(const Access &Made) {
   printThreads(Made.Running);
 }
 
+/// Empty for the events that hold a group of threads in one place.
+static StringRef nameOf(Sync::Kind Is) {
+  static constexpr std::pair<Sync::Kind, llvm::StringLiteral> Names[] = {
+      {Sync::Fence, "fence"},
+      {Sync::ProxyFence, "proxy fence"},
+      {Sync::GridWait, "wait for the previous grid"},
+      {Sync::Commit, "commit"},
+      {Sync::Drain, "wait for all but so many groups"},
+      {Sync::NamedArrive, "arrive at barrier"},
+      {Sync::NamedSync, "wait at barrier"},
+      {Sync::Init, "initialise"},
+      {Sync::Arrive, "arrive on"},
+      {Sync::Expect, "expect bytes on"},
+      {Sync::Landing, "bring bytes to"},
+      {Sync::Wait, "wait on"}};
+  for (const auto &[Kind, Name] : Names)
+    if (Kind == Is)
+      return Name;
+  return "";
+}
+
+void TracePrinter::printOperands(const Sync &Made) {
+  if (const ir::Entity *Name = Log.Regions[Made.Says.Object.Region].Name)
+    Out << ' ' << Name->Name << " at";
+  if (Made.isSignal()) {
+    Out << ' ';
+    printOffsets(Made.Says.Object, Made.Running);
+  }
+  if (!Made.isSignal() && Made.Is != Sync::Drain)
+    return;
+  Out << ": ";
+  if (Made.Says.Count.IsVague)
+    Out << '?';
+  else
+    printOffsets(Made.Says.Count, Made.Running);
+}
+
 void TracePrinter::print(const Sync &Made) {
   beginLine(Made.Block, Made.Where);
+  if (const StringRef Name = nameOf(Made.Is); !Name.empty()) {
+    Out << Name;
+    printOperands(Made);
+    return printThreads(Made.Running);
+  }
   if (Made.Is != Sync::WarpOperation)
     Out << (Made.Is == Sync::Presumed ? "presumed barrier" : "barrier");
   else if (Made.Op == DeviceOp::WarpBarrier)
@@ -179,7 +225,7 @@ void TracePrinter::print(const Sync &Made) {
   else
     Out << (models::isShuffle(Made.Op) ? "shuffle" : "vote");
   if (Made.holdsBlock())
-    Out << " of the block";
+    Out << (Made.HoldsCluster ? " of the cluster" : " of the block");
   else
     Out << " of " << Made.Width << " lanes";
   if (Made.Mask && Made.Mask->constant())

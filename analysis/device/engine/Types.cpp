@@ -10,7 +10,7 @@ static bool isAddress(const ir::Type &Of) {
 
 Slot::Slot(const ir::Type &Of)
     : IsPointer(isAddress(Of)), IsFloat(Of.Is == ir::Type::Float),
-      IsVolatile(Of.IsVolatile) {
+      IsCount(isCount(Of)), IsVolatile(Of.IsVolatile) {
   if (IsPointer) {
     Size = Alignment = AddressSize;
     return;

@@ -8,12 +8,29 @@ namespace cudatidy::device {
 
 constexpr unsigned AddressSize = 8;
 
+/// What an asynchronous access is waited for with.
+enum class Queue : uint8_t {
+  /// It is not asynchronous.
+  None,
+  // These three are committed in groups, each kind by itself.
+  Copies,
+  BulkCopies,
+  Multiplies,
+  /// The next event in the trace names its mbarrier.
+  OnBarrier,
+};
+
+/// The threads among which an access is atomic.
+enum class Scope : uint8_t { None, Block, Device };
+
 /// The bytes of one access, and what matters about their type.
 struct Slot {
   int64_t Size = 1;
   unsigned Alignment = 1;
   bool HasSize = true;
-  bool IsPointer = false, IsFloat = false, IsVolatile = false;
+  bool IsPointer = false, IsFloat = false, IsCount = false, IsVolatile = false;
+  Queue Async = Queue::None;
+  Scope AtomicIn = Scope::None;
 
   explicit Slot(int64_t Bytes) : Size(Bytes) {}
   Slot(const ir::Type &Of);

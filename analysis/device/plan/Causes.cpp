@@ -48,6 +48,10 @@ static bool explains(const Fault &Cause, const Fault &Effect) {
             (isRace(Cause.Kind) || Cause.Kind == FaultKind::HarmfulExit ||
              (Cause.Kind == FaultKind::OutOfBounds &&
               placeOf(Cause.Main.At) == placeOf(Effect.Main.At))));
+  if (isAboutProtocol(Cause.Kind) &&
+      (Effect.Kind == FaultKind::SharedRace ||
+       (isAboutProtocol(Effect.Kind) && &Cause < &Effect)))
+    return true;
   if (Effect.Kind == FaultKind::AbsentSource &&
       (Cause.Kind == FaultKind::AbsentLane ||
        Cause.Kind == FaultKind::MaskOmitsCaller))
@@ -61,6 +65,7 @@ static bool explains(const Fault &Cause, const Fault &Effect) {
       return SameObject || (Cause.Since == Effect.Since &&
                             Cause.IsWithinWarp == Effect.IsWithinWarp);
     return SameObject && haveOneCure(Cause, Effect);
+  case FaultKind::MissingProxyFence:
   case FaultKind::UninitializedRead:
     return SameObject;
   case FaultKind::OutOfBounds:

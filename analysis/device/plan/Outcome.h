@@ -10,7 +10,7 @@ namespace cudatidy::device {
 /// larger number is better.
 using Fit = unsigned;
 namespace fit {
-/// An assertion fails.
+/// An assertion fails, or the arrivals at a barrier do not add up.
 constexpr Fit Fails = 0;
 /// An access leaves its object.
 constexpr Fit Overruns = 1;
@@ -33,7 +33,7 @@ struct Outcome {
   bool HasUnknownIndex = false;
   /// Which threads write shared memory, or shuffle, depends on an unknown.
   bool HasLengthGuard = false;
-  bool HasBlockBarrier = false, HasWarpBarrier = false;
+  bool HasBlockBarrier = false, HasWarpBarrier = false, HasSignal = false;
 };
 
 } // namespace cudatidy::device

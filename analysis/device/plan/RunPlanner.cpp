@@ -267,8 +267,9 @@ void RunPlanner::runGuesses(const Launch *From, Filter Believed) {
     return;
   const Fit Reached = Best->Suits;
   if (Reached == fit::Fails)
-    Judged.record(Shortfall::Gap, Function.Loc,
-                  "an assertion fails under each block that was guessed");
+    Judged.record(
+        Shortfall::Gap, Function.Loc,
+        "no block that was guessed suits its assertions and barriers");
   llvm::erase(Shapes, Best->Given.Block);
   std::vector<Fault> &Faults = Best->Faults;
   dropKnown(Faults);
@@ -281,6 +282,12 @@ void RunPlanner::runGuesses(const Launch *From, Filter Believed) {
         return !Each.IsPartlyWritten || isOwedWrite(Each);
       },
       "elements that no thread would write tell of a wrongly guessed block");
+  // Warps that signal one another have roles, which a smaller block leaves
+  // unfilled. It then shows no fault, and that says nothing:
+  //   if (warp < 4) consume(); else produce();
+  if (Best->HasSignal && Reached == fit::Good &&
+      Function.description().LaunchBound == threadsIn(Best->Given.Block))
+    return keep(Faults);
   // A kernel with a barrier is meant for more than one warp. So is one that
   // shares memory and has none at all.
   if (Reached >= fit::Doubtful &&

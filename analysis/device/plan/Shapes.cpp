@@ -73,6 +73,10 @@ std::vector<Triple> likelyShapes(const ir::Function &Function,
   for (const ir::Variable *Array : Uses.SharedVariables)
     addShapesOf(Array, Axes, Shapes);
   llvm::append_range(Shapes, Common[Axes - 1]);
+  // One warp or four often feed the others.
+  if (Axes == 1 && Uses.Signal)
+    llvm::append_values(Shapes, Triple{384, 1, 1}, Triple{160, 1, 1},
+                        Triple{288, 1, 1});
 
   std::vector<Triple> Kept;
   for (Triple Shape : Shapes) {
@@ -88,7 +92,7 @@ std::vector<Triple> likelyShapes(const ir::Function &Function,
       Kept.push_back(Shape);
   }
   // Any shape suits threads that do not cooperate, and a small one is quick.
-  if (!Uses.Barrier && Uses.SharedVariables.empty())
+  if (!Uses.Barrier && !Uses.Signal && Uses.SharedVariables.empty())
     llvm::sort(Kept, [](Triple A, Triple B) {
       auto Rank = [](Triple T) {
         return std::tuple(threadsIn(T) <= WarpSize, threadsIn(T), T);

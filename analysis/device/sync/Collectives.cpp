@@ -22,8 +22,9 @@ void Collectives::accessBy(unsigned Thread, AccessKind Kind,
 // that lacks a barrier:
 //   a = Reduce(storage).Sum(x);
 //   b = Reduce(storage).Sum(y);
-Value Collectives::callOnBlock(models::CollectiveSteps Steps,
+Value Collectives::callOnBlock(const models::DeviceBuiltin &Does,
                                const CallSite &Call) {
+  const models::CollectiveSteps Steps = Does.Steps;
   const bool Constructs = Call.Callee->Does == ir::Function::Role::Constructor;
   // A constructor that is given no storage declares some of its own.
   const bool HasStorage =
@@ -48,7 +49,27 @@ Value Collectives::callOnBlock(models::CollectiveSteps Steps,
   if (Constructs && Rest.Arguments.empty())
     return Storage;
   const Value Made = Unknown.call(DeviceOp::Opaque, Rest);
-  return Constructs ? Storage : Made;
+  return Constructs ? Storage : keepToLeaders(Made, Does.Number, Call);
+}
+
+Value Collectives::callOnWarp(const models::DeviceBuiltin &Does,
+                              const CallSite &Call) {
+  // A warp of any other size has the first lanes to itself.
+  return keepToLeaders(Unknown.call(DeviceOp::UnmodelledInWarp, Call),
+                       isValidShuffleWidth(Does.Number) ? Does.Number : 0,
+                       Call);
+}
+
+// A reduction gives its result to one thread:
+//   float total = Reduce(storage).Sum(x);
+//   out[t] = x / total;    // Undefined, unless t is 0.
+Value Collectives::keepToLeaders(Value Result, int64_t Width,
+                                 const CallSite &Call) {
+  if (Width == 0 || Call.Result || R.Given.For != Purpose::Faults)
+    return Result;
+  return std::move(Result).taintedBy(R.Log.Deferred.add(
+      {TaintSource::UndefinedResult, R.here(Call.At), Value::known(Width)},
+      R.Threads, [&](unsigned Thread) { return Thread % Width != 0; }));
 }
 
 // A warp moves a whole tile, of which only the first element is followed.

@@ -12,11 +12,13 @@ public:
       : R(R), Order(Order), Unknown(Unknown) {}
 
   /// A member or a constructor of one of CUB's block collectives.
-  Value callOnBlock(models::CollectiveSteps Steps, const CallSite &Call);
+  Value callOnBlock(const models::DeviceBuiltin &Does, const CallSite &Call);
+  Value callOnWarp(const models::DeviceBuiltin &Does, const CallSite &Call);
   /// `load_matrix_sync` or `store_matrix_sync`.
   Value callOnMatrix(models::DeviceOp Op, const CallSite &Call);
 
 private:
+  Value keepToLeaders(Value Result, int64_t Width, const CallSite &Call);
   void accessBy(unsigned Thread, AccessKind Kind, const Value &Storage,
                 const CallSite &Call);
 

@@ -65,6 +65,28 @@ std::optional<Value> Groups::call(const models::DeviceBuiltin &Does,
   return callOn(firstGroupOf(Call), Does.Op, Call.withoutFirst());
 }
 
+std::optional<Groups::Member> Groups::memberOf(const CallSite &Call) {
+  const ThreadGroup Group = firstGroupOf(Call);
+  if (Group.Kind != ThreadGroup::Block && Group.Kind != ThreadGroup::Tile)
+    return std::nullopt;
+  const std::optional<Value> Rank = number(Group, DeviceOp::GroupRank),
+                             Size = number(Group, DeviceOp::GroupSize);
+  if (!Rank || !Size || Size->constant() <= 0)
+    return std::nullopt;
+  return Member{*Rank, Size->constant().value_or(1)};
+}
+
+void Groups::synchronize(const CallSite &Call) {
+  callOn(firstGroupOf(Call), DeviceOp::GroupBarrier,
+         {Call.Things,
+          Call.Traced,
+          Call.At,
+          Call.Callee,
+          {},
+          Call.Gives,
+          Call.Result});
+}
+
 Value Groups::make(DeviceOp Op, const CallSite &Call) {
   ThreadGroup From = firstGroupOf(Call);
   if (Op == DeviceOp::Partition) {
@@ -100,8 +122,12 @@ Value Groups::callOn(ThreadGroup Group, DeviceOp Op, const CallSite &Call) {
       Order.blockBarrier(Call.At);
       return {};
     }
-    if (IsGrid || Group.Kind == ThreadGroup::Cluster) {
+    if (IsGrid) {
       Order.gridBarrier(Call.At);
+      return {};
+    }
+    if (Group.Kind == ThreadGroup::Cluster) {
+      Order.clusterBarrier(Call.At);
       return {};
     }
   }
@@ -113,8 +139,7 @@ Value Groups::callOn(ThreadGroup Group, DeviceOp Op, const CallSite &Call) {
                       Call);
 }
 
-/// Empty if it is not known. That is so for all of a cluster, whose shape is
-/// not followed.
+/// Empty if it is not known.
 std::optional<Value> Groups::number(ThreadGroup Group, DeviceOp Op) {
   const bool IsRank = Op == DeviceOp::GroupRank;
   const bool IsOwn = IsRank || Op == DeviceOp::GroupSize;

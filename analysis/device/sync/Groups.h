@@ -17,6 +17,16 @@ public:
   std::optional<Value> call(const models::DeviceBuiltin &Does,
                             const CallSite &Call);
 
+  /// A thread's place in a group.
+  struct Member {
+    Value Rank;
+    int64_t Threads;
+  };
+  // These two are about the first argument of a call.
+  /// Empty unless that is a block or a tile.
+  std::optional<Member> memberOf(const CallSite &Call);
+  void synchronize(const CallSite &Call);
+
 private:
   using ThreadGroup = models::ThreadGroup;
 

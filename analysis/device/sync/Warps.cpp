@@ -12,10 +12,6 @@ Value Warps::callOnTile(DeviceOp Op, const CallSite &Call, unsigned Size) {
   return call(Op, Call, Size, std::nullopt);
 }
 
-// Only a barrier is promised to order memory. But no lane gets past any of
-// these before the others have come, and much code counts on that:
-//   tile[lane] = x;
-//   if (__any_sync(~0u, x)) y = tile[lane ^ 1];
 Value Warps::call(DeviceOp Op, const CallSite &Call, unsigned Width,
                   std::optional<Value> Mask) {
   CUDA_TIDY_ASSERT(models::isWarpOperation(Op));

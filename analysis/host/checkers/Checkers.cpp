@@ -18,6 +18,7 @@ void addCheckers(Dispatcher &Events) {
   addSizeChecker(Events);
   addStreamChecker(Events);
   addDefaultStreamChecker(Events);
+  addDependentLaunchChecker(Events);
   addDeviceChecker(Events);
   addCaptureChecker(Events);
   addForbiddenCallChecker(Events);

@@ -13,6 +13,7 @@ void addCheckers(Dispatcher &Events);
 // A checker that no other asks is known only by the function that adds it.
 void addCaptureChecker(Dispatcher &Events);
 void addDefaultStreamChecker(Dispatcher &Events);
+void addDependentLaunchChecker(Dispatcher &Events);
 void addDeviceChecker(Dispatcher &Events);
 void addForbiddenCallChecker(Dispatcher &Events);
 void addLayoutChecker(Dispatcher &Events);

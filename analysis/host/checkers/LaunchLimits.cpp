@@ -77,6 +77,11 @@ static std::optional<BadLaunch> checkShape(const LaunchCall &Call,
     Result.Detail = Call.Kernel->description().LaunchBoundLoc;
     return Result;
   }
+  const auto Cluster = Numbers.clusterShape();
+  for (unsigned Axis = 0; Cluster && Axis < 3; ++Axis)
+    if (const auto Blocks = Numbers.Grid[Axis].Exact;
+        Blocks && *Blocks % (*Cluster)[Axis] != 0)
+      return Found(Fault::RaggedCluster, *Blocks, (*Cluster)[Axis], Axis);
   return std::nullopt;
 }
 

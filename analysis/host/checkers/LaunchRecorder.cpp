@@ -68,6 +68,7 @@ Launch LaunchRecorder::describe(const Path &P, const LaunchCall &Call,
     Result.Grid[Axis] = Builder.numberOf(Call.Grid[Axis]);
     Result.Block[Axis] = Builder.numberOf(Call.Block[Axis]);
   }
+  Result.Cluster = Call.Cluster;
   Result.SharedBytes = Builder.numberOf(Call.SharedBytes);
   for (const LaunchPart &Given : Call.Parts)
     Result.Arguments.push_back(

@@ -14,6 +14,7 @@ public:
   void searchAxis(unsigned Axis);
   void searchShared(int64_t Static);
   void searchEmpty();
+  void searchCluster();
 
   std::vector<BadLaunch> Found;
 
@@ -22,6 +23,21 @@ private:
   std::optional<Trial> tryWith(InputSet Set, int64_t Wanted) const;
   std::optional<Trial> exceed(const LaunchNumber &Number, int64_t Limit) const;
   bool isClampedIn(InputSet Set, const Trial &Tried) const;
+  bool hasStatedBound(InputSet Set) const {
+    return (Set & ~Space.where(&Input::IsBounded)) == 0;
+  }
+  void add(Fault Is, int64_t Number, int64_t Limit, unsigned Axis,
+           InputWitness Input) {
+    Found.push_back({nullptr,
+                     nullptr,
+                     Is,
+                     Number,
+                     Limit,
+                     Axis,
+                     {},
+                     false,
+                     std::move(Input)});
+  }
 
   const Launch &Made;
   const InputSpace &Space;
@@ -76,14 +92,12 @@ void LimitSearch::searchAxis(unsigned Axis) {
     return Tried->Inputs[Index] <= Number / 2;
   };
   Intent Why = Intent::Unstated;
-  if ((Set & ~Space.where(&Input::IsBounded)) == 0)
+  if (hasStatedBound(Set))
     Why = Intent::StatedBound;
   else if (llvm::popcount(Set) > 1 && llvm::all_of(membersOf(Set), IsFactor))
     Why = Intent::ProductOfSizes;
-  BadLaunch Bad{
-      nullptr, nullptr, Fault::GridAxis, Number, models::MaxGrid[Axis], Axis};
-  Bad.Input = Space.witness(*Tried, Set, Why);
-  Found.push_back(std::move(Bad));
+  add(Fault::GridAxis, Number, models::MaxGrid[Axis], Axis,
+      Space.witness(*Tried, Set, Why));
 }
 
 /// Whether the block grows with \p Set at first, and has stopped by \p Tried:
@@ -106,15 +120,13 @@ void LimitSearch::searchShared(int64_t Static) {
     return;
   const InputSet Set = chosenIn(Made.SharedBytes);
   Intent Why = Intent::Unstated;
-  if ((Set & ~Space.where(&Input::IsBounded)) == 0)
+  if (hasStatedBound(Set))
     Why = Intent::StatedBound;
   else if (isClampedIn(Set, *Tried))
     Why = Intent::ClampedShape;
-  BadLaunch Bad{nullptr, nullptr, Fault::TooMuchShared,
-                *Made.SharedBytes.under(&*Tried),
-                models::MaxSharedWithoutOptIn - Static};
-  Bad.Input = Space.witness(*Tried, Set, Why);
-  Found.push_back(std::move(Bad));
+  add(Fault::TooMuchShared, *Made.SharedBytes.under(&*Tried),
+      models::MaxSharedWithoutOptIn - Static, 0,
+      Space.witness(*Tried, Set, Why));
 }
 
 // A launcher that turns away the lengths that are too large has said which it
@@ -129,16 +141,36 @@ void LimitSearch::searchEmpty() {
       if (!Tried || Tried->Inputs[Index] != 0 || Blocks.under(&*Tried) != 0 ||
           !Made.hasLegalBlock(*Tried))
         continue;
-      BadLaunch Bad{
-          nullptr,       nullptr, Fault::GridAxis, 0, models::MaxGrid[Axis],
-          unsigned(Axis)};
-      Bad.Input = Space.witness(*Tried, only(Index),
-                                Length.IsBounded &&
-                                        Length.Allowed.high() >= INT32_MAX - 1
-                                    ? Intent::StatedBound
-                                    : Intent::Unstated);
-      return Found.push_back(std::move(Bad));
+      const bool IsStated =
+          Length.IsBounded && Length.Allowed.high() >= INT32_MAX - 1;
+      return add(
+          Fault::GridAxis, 0, models::MaxGrid[Axis], Axis,
+          Space.witness(*Tried, only(Index),
+                        IsStated ? Intent::StatedBound : Intent::Unstated));
     }
+}
+
+// A grid that is rounded up to whole blocks is meant for any length, but it has
+// to be whole clusters too:
+//   __global__ void __cluster_dims__(4, 1, 1) sum(...);
+//   sum<<<(n + 127) / 128, 128>>>(data, n);
+void LimitSearch::searchCluster() {
+  constexpr int64_t Ragged = 1000;
+  const auto Cluster = Made.clusterShape();
+  for (unsigned Axis = 0; Cluster && Axis < 3; ++Axis) {
+    const InputSet Set = chosenIn(Made.Grid[Axis]);
+    const unsigned Size = (*Cluster)[Axis];
+    for (const int64_t Length : {Ragged, Ragged + Ragged / 5, Ragged / 10})
+      if (const auto Tried =
+              Set && Size > 1 ? tryWith(Set, Length) : std::nullopt;
+          Tried && Made.hasLegalShape(*Tried))
+        if (const int64_t Blocks = Made.Grid[Axis].under(&*Tried).value_or(0);
+            Blocks % Size != 0)
+          return add(Fault::RaggedCluster, Blocks, Size, Axis,
+                     Space.witness(*Tried, Set,
+                                   Set & Made.RoundedUp ? Intent::RoundedGrid
+                                                        : Intent::Unstated));
+  }
 }
 
 std::vector<BadLaunch> searchLimits(const Launch &Made, int64_t StaticShared) {
@@ -147,6 +179,7 @@ std::vector<BadLaunch> searchLimits(const Launch &Made, int64_t StaticShared) {
   Search.searchAxis(2);
   Search.searchShared(StaticShared);
   Search.searchEmpty();
+  Search.searchCluster();
   return std::move(Search.Found);
 }
 

@@ -99,6 +99,10 @@ struct LaunchCall {
   const ir::Function *Kernel = nullptr;
   std::array<Value, 3> Grid{}, Block{};
   Value SharedBytes = nullptr, Stream = nullptr;
+  /// The shape of its clusters, unless the kernel has one of its own.
+  std::optional<std::array<unsigned, 3>> Cluster = {{1, 1, 1}};
+  /// It may begin before the kernel before it on its stream has ended.
+  bool IsDependent = false;
   /// For a struct, its address.
   SmallVector<Value, 8> Arguments;
   /// The launch returns its error itself.

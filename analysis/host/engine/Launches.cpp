@@ -118,19 +118,69 @@ void evaluateLaunch(Run &R, const Node &E, Paths &All) {
   }
 }
 
-static void readConfiguration(Run &R, const Path &P, Value Config,
-                              const ir::Type &Of, LaunchCall &Call) {
-  for (const ir::Field *Part : Of.layout().Fields) {
-    const Value Place = R.T.member(Config, Part);
-    if (Part->Name == models::GridField)
-      Call.Grid = shapeAt(R, P, Place, *Part->Of);
-    else if (Part->Name == models::BlockField)
-      Call.Block = shapeAt(R, P, Place, *Part->Of);
-    else if (Part->Name == models::SharedBytesField)
-      Call.SharedBytes = R.Mem.read(P, Place);
-    else if (Part->Name == models::StreamField)
-      Call.Stream = R.Mem.read(P, Place);
+namespace {
+
+/// A struct in memory, whose members are read by name.
+struct StructAt {
+  Run &R;
+  const Path &P;
+  Value Address;
+  const ir::Type *Of;
+
+  StructAt operator[](StringRef Name) const {
+    for (const ir::Field *Part :
+         Of ? Of->layout().Fields : ArrayRef<const ir::Field *>())
+      if (Part->Name == Name)
+        return {R, P, R.T.member(Address, Part), Part->Of};
+    return {R, P, nullptr, nullptr};
   }
+  Value read() const { return Of ? R.Mem.read(P, Address) : nullptr; }
+  std::optional<int64_t> number() const {
+    return Of ? P.Known.number(read()) : std::nullopt;
+  }
+  std::array<Value, 3> shape() const {
+    return Of ? shapeAt(R, P, Address, *Of) : std::array<Value, 3>{};
+  }
+};
+
+} // namespace
+
+static void readAttribute(const StructAt &Attribute, LaunchCall &Call) {
+  const std::optional<int64_t> Kind =
+      Attribute[models::AttributeKindField].number();
+  const StructAt Given = Attribute[models::AttributeValueField];
+  if (Kind == models::DependentAttribute)
+    Call.IsDependent = Given[models::DependentField].number() > 0;
+  if (Kind && Kind != models::ClusterAttribute)
+    return;
+  std::array<unsigned, 3> Shape{};
+  for (auto [Size, Axis] : llvm::zip(Shape, ArrayRef<StringRef>{"x", "y", "z"}))
+    Size = std::clamp<int64_t>(
+        Given[models::ClusterField][Axis].number().value_or(0), 0, UINT8_MAX);
+  Call.Cluster = Kind && !llvm::is_contained(Shape, 0) ? std::optional(Shape)
+                                                       : std::nullopt;
+}
+
+static void readConfiguration(const StructAt &Config, LaunchCall &Call) {
+  constexpr int64_t MostAttributes = 16;
+  Call.Grid = Config[models::GridField].shape();
+  Call.Block = Config[models::BlockField].shape();
+  Call.SharedBytes = Config[models::SharedBytesField].read();
+  Call.Stream = Config[models::StreamField].read();
+  const StructAt List = Config[models::AttributesField];
+  const int64_t Count =
+      Config[models::AttributeCountField].number().value_or(INT64_MAX);
+  if (Count > MostAttributes || !List.Of || !List.Of->isPointer()) {
+    Call.Cluster.reset();
+    return;
+  }
+  Terms &T = Config.R.T;
+  for (int64_t Index = 0; Index < Count; ++Index)
+    readAttribute(
+        {Config.R, Config.P,
+         T.offset(List.read(), T.integer(Index * List.Of->Element->size())),
+         List.Of->Element},
+        Call);
 }
 
 void launchThroughApi(Run &R, Path &P, const ApiCall &Through) {
@@ -143,7 +193,7 @@ void launchThroughApi(Run &R, Path &P, const ApiCall &Through) {
   if (const Value Kernel = Through[Role::Kernel])
     Call.Kernel = Kernel->function();
   if (const Value Config = Through[Role::Config]) {
-    readConfiguration(R, P, Config, *TypeOf(Role::Config).Element, Call);
+    readConfiguration({R, P, Config, TypeOf(Role::Config).Element}, Call);
   } else if (Through[Role::Block]) {
     Call.Grid = shapeAt(R, P, Through[Role::Grid], TypeOf(Role::Grid));
     Call.Block = shapeAt(R, P, Through[Role::Block], TypeOf(Role::Block));

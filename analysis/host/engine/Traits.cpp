@@ -58,7 +58,7 @@ uint8_t FunctionTraits::ownTraitsOf(const ir::Function &Function) {
   const ir::Body &Body = *Function.body();
   AsksForPageable |= Body.AsksForPageableAccess;
   HasMain |= Function.IsMain;
-  bool IsRelevant = Body.IsCutOff;
+  uint8_t Traits = Body.IsCutOff ? UsesCuda : 0;
   bool MayKeep =
       !Body.IsWhole || Function.Does == ir::Function::Role::Constructor ||
       !(Function.Of->Is == ir::Type::Void || Function.Of->isArithmetic());
@@ -68,20 +68,46 @@ uint8_t FunctionTraits::ownTraitsOf(const ir::Function &Function) {
       const models::Function *Row =
           Each.function() ? Each.function()->description().Api : nullptr;
 
-      IsRelevant |= Each.Of->Status != models::Library::None ||
-                    (Row && (Row->Resource != models::Family::None ||
-                             Row->Does == models::Effect::Model));
+      const bool IsOnHeap = Row && models::isPageable(Row->Resource);
+      if (IsOnHeap)
+        Traits |= Row->Does == models::Effect::Release ? Releases : Acquires;
+      if (Each.Of->Status != models::Library::None ||
+          (Row && !IsOnHeap &&
+           (Row->Resource != models::Family::None ||
+            Row->Does == models::Effect::Model)))
+        Traits |= UsesCuda;
       MayKeep |= mayHandOver(Each);
     } else if (Each.Is == Op::Store || Each.Is == Op::Copy) {
-      MayKeep |= storesOutsideFrame(Each);
+      Traits |= storesOutsideFrame(Each) ? Keeping | StoresPointer : 0;
     } else {
-      IsRelevant |= Each.Is == Op::Allocate || Each.Is == Op::Delete ||
-                    Each.Is == Op::Launch;
+      Traits |= Each.Is == Op::Allocate ? Acquires
+                : Each.Is == Op::Delete ? Releases
+                : Each.Is == Op::Launch ? UsesCuda
+                                        : 0;
       MayKeep |= Each.Is == Op::Unknown && !Each.Operands.empty();
     }
     return true;
   });
-  return (IsRelevant ? Relevant : 0) | (MayKeep ? Keeping : 0);
+  return Traits | (MayKeep ? Keeping : 0);
+}
+
+// Nearly every function leads to one that logs or that ends the program. The
+// memory which those take for themselves is nothing to their callers:
+//   void log(const char *format, ...) { text = malloc(n); ...; free(text); }
+uint8_t FunctionTraits::inheritedFrom(const ir::Function &Callee) const {
+  const uint8_t Traits = Known.lookup(&Callee);
+  auto IsClosed = [](const ir::Type *Of) {
+    return Of->isArithmetic() || Of->Is == ir::Type::Void ||
+           (Of->isPointer() && Of->Element->IsConst &&
+            Of->Element->IsCharacter);
+  };
+  const bool IsScratch =
+      (Traits & (UsesHeap | StoresPointer)) == UsesHeap &&
+      !Callee.hasObject() && IsClosed(Callee.Of) &&
+      llvm::all_of(Callee.Parameters, [&](const ir::Variable *Each) {
+        return IsClosed(Each->Of);
+      });
+  return IsScratch || Callee.IsNoReturn ? Traits & ~UsesHeap : Traits;
 }
 
 // Reads all that the root leads to and that is not known yet, and then passes
@@ -89,31 +115,28 @@ uint8_t FunctionTraits::ownTraitsOf(const ir::Function &Function) {
 uint8_t FunctionTraits::traitsOf(const ir::Function &Root) {
   if (const auto [Entry, IsNew] = Known.try_emplace(&Root); !IsNew)
     return Entry->second;
-  llvm::DenseMap<const ir::Function *, SmallVector<const ir::Function *, 2>>
-      Callers;
   SmallVector<const ir::Function *> Found{&Root};
   for (size_t Next = 0; Next < Found.size(); ++Next) {
     const ir::Function *Caller = Found[Next];
     if (!hostBodyOf(*Caller))
       continue;
-    uint8_t Traits = ownTraitsOf(*Caller);
-    for (const ir::Function *Callee : Caller->body()->Uses) {
-      const auto [Entry, IsNew] = Known.try_emplace(Callee);
-      if (IsNew)
+    const uint8_t Own = ownTraitsOf(*Caller);
+    Known[Caller] = Own;
+    for (const ir::Function *Callee : Caller->body()->Uses)
+      if (Known.try_emplace(Callee).second)
         Found.push_back(Callee);
-      Traits |= Entry->second;
-      Callers[Callee].push_back(Caller);
+  }
+  // Callees mostly come after their callers, so few rounds are needed.
+  for (bool IsChanged = true; std::exchange(IsChanged, false);)
+    for (const ir::Function *Caller : llvm::reverse(Found)) {
+      const ir::Body *Code = hostBodyOf(*Caller);
+      for (const ir::Function *Callee :
+           Code ? Code->Uses : ArrayRef<const ir::Function *>())
+        if (const uint8_t New = inheritedFrom(*Callee) & ~Known[Caller]) {
+          Known[Caller] |= New;
+          IsChanged = true;
+        }
     }
-    Known[Caller] = Traits;
-  }
-  while (!Found.empty()) {
-    const ir::Function *Callee = Found.pop_back_val();
-    for (const ir::Function *Caller : Callers[Callee])
-      if (const uint8_t New = Known[Callee] & ~Known[Caller]) {
-        Known[Caller] |= New;
-        Found.push_back(Caller);
-      }
-  }
   return Known[&Root];
 }
 

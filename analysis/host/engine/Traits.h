@@ -13,7 +13,9 @@ public:
   explicit FunctionTraits(const ir::Unit &Code);
 
   /// It acquires or releases something, or has to do with CUDA.
-  bool isRelevant(const ir::Function &Of) { return traitsOf(Of) & Relevant; }
+  bool isRelevant(const ir::Function &Of) {
+    return traitsOf(Of) & (UsesCuda | UsesHeap);
+  }
   /// It may store a pointer where it outlives the call, or run unseen code.
   bool mayKeep(const ir::Function &Of) { return traitsOf(Of) & Keeping; }
 
@@ -40,7 +42,17 @@ public:
   }
 
 private:
-  enum Trait : uint8_t { Relevant = 1, Keeping = 2 };
+  enum Trait : uint8_t {
+    UsesCuda = 1,
+    Acquires = 2,
+    Releases = 4,
+    UsesHeap = Acquires | Releases,
+    Keeping = 8,
+    StoresPointer = 16,
+  };
+
+  /// Those of \p Callee that its callers have too.
+  uint8_t inheritedFrom(const ir::Function &Callee) const;
 
   uint8_t traitsOf(const ir::Function &Root);
   uint8_t ownTraitsOf(const ir::Function &Function);
