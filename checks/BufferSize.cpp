@@ -45,7 +45,12 @@ private:
               .note(Found.Sizeof->getBeginLoc(),
                     formatv("this is {0} bytes, and an element has {1}",
                             Found.MeasuredBytes, Found.ElementBytes))
-              .causedBy(Unit.program().writtenAt(Found.Sizeof->getBeginLoc())));
+              .causedBy(Unit.program().writtenAt(Found.Sizeof->getBeginLoc()))
+              // Too many bytes harm only some calls, and as many harm none.
+              .rated(Found.MeasuredBytes < Found.ElementBytes ? Severity::High
+                     : Found.MeasuredBytes > Found.ElementBytes
+                         ? Severity::Medium
+                         : Severity::Low));
     }
     for (const host::SizeError &Found : Unit.hostFacts().SizeErrors) {
       const Site *Made = Found.What.Made;
@@ -53,7 +58,7 @@ private:
           (Made && Explained.contains(syntaxOf(Made->Node))))
         continue;
       const Site *Shown = Made ? Found.Used->seenWith(Made) : Found.Used;
-      Finding Result(Shown->place(), word(Found));
+      Finding Result(Shown, word(Found));
       noteInner(Result, Found.Used, Shown, "the call is here");
       if (Made != Found.Used)
         noteOrigin(Result, Found.What);

@@ -1,34 +1,12 @@
 #include "checks/CudaCheck.h"
 #include "analysis/models/Classes.h"
+#include "checks/Story.h"
 #include "llvm/Support/YAMLParser.h"
 
 namespace cudatidy {
 
-Finding &Finding::note(SourceLocation Loc, const Twine &Text,
-                       ArrayRef<FixItHint> Fix) {
-  if (Loc.isValid() || Messages.empty())
-    Messages.push_back({Loc, Text.str(), {Fix.begin(), Fix.end()}});
-  return *this;
-}
-
-Finding &Finding::calledFrom(ArrayRef<const ir::Node *> Calls) {
-  for (const ir::Node *Call : Calls)
-    note(placeOf(Call), "reached from here");
-  return *this;
-}
-
-Finding &Finding::fix(ArrayRef<FixItHint> Fix) {
-  llvm::append_range(Messages.front().Fix, Fix);
-  return *this;
-}
-
-Finding &Finding::causedBy(SourceLocation Loc) {
-  Cause = Loc;
-  return *this;
-}
-
 CudaCheck::CudaCheck(StringRef Name, ClangTidyContext *Context)
-    : ClangTidyCheck(Name, Context), Context(Context) {
+    : ClangTidyCheck(Name, Context), Id(Name), Context(Context) {
   // These shape the analysis that all checks share, so they are only global.
   auto Names = [Context](StringRef Option) {
     if (llvm::StringSet<> *Known = Context->getOptionsCollector())
@@ -51,6 +29,11 @@ CudaCheck::CudaCheck(StringRef Name, ClangTidyContext *Context)
         "option 'CudaKernelEffort' must be a number from 1 to %0, not '%1'")
         << MostEffort << Text;
   }
+  const std::string Level = Names(MinSeverityOption);
+  Least = severityNamed(Level).value_or(Severity::Low);
+  if (!Level.empty() && !severityNamed(Level))
+    configurationDiag("option '%0' must be high, medium or low, not '%1'")
+        << MinSeverityOption << Level;
 }
 
 void CudaCheck::registerMatchers(ast_matchers::MatchFinder *Finder) {
@@ -81,8 +64,18 @@ void CudaCheck::report(const Finding &Found) {
   if (!Code.isUserCode(Loc) ||
       !Causes.insert(Found.Cause.isValid() ? Found.Cause : Loc).second)
     return;
+  const Severity Rated =
+      std::min(Found.Level.value_or(usualSeverityOf(Id)), Found.Ceiling);
+  if (Rated < Least)
+    return;
+  const Story Told(Found, Code);
+  const SourceManager &Sources = Code.context().getSourceManager();
+  if (const auto File = Sources.getFileEntryRefForID(Sources.getFileID(Loc)))
+    remember({Id, Sources.getFileManager().getCanonicalName(*File),
+              Sources.getSpellingLineNumber(Loc), Found.Messages.front().Text},
+             {Rated, Told.flow(), Found.Touched});
   DiagnosticIDs::Level Level = DiagnosticIDs::Warning;
-  for (const Finding::Message &Message : Found.Messages) {
+  for (const Finding::Message &Message : Told.messages()) {
     diag(Code.writtenAt(Message.Loc), "%0", Level)
         << Message.Text << ArrayRef<FixItHint>(Message.Fix);
     Level = DiagnosticIDs::Note;

@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "analysis/Analysis.h"
+#include "checks/Finding.h"
 #include "clang-tidy/ClangTidyCheck.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -17,36 +17,6 @@ using llvm::formatv;
 inline SourceLocation placeOf(const ir::Node *Node) {
   return Node ? Node->Loc : SourceLocation();
 }
-
-/// A warning and its story. Its text is never read as a format.
-class Finding {
-public:
-  Finding(SourceLocation Loc, const Twine &Text) { note(Loc, Text); }
-
-  /// Adds a note, unless \p Loc is invalid. A fix on a note needs judgement.
-  Finding &note(SourceLocation Loc, const Twine &Text,
-                ArrayRef<FixItHint> Fix = {});
-
-  /// Adds a note at each call that leads to the fault, innermost first.
-  Finding &calledFrom(ArrayRef<const ir::Node *> Calls);
-
-  /// Attaches a fix that is safe to apply unseen.
-  Finding &fix(ArrayRef<FixItHint> Fix);
-
-  /// Of the findings with one cause only the first is shown. The default cause
-  /// is the place of the warning.
-  Finding &causedBy(SourceLocation Loc);
-
-private:
-  friend class CudaCheck;
-  struct Message {
-    SourceLocation Loc;
-    std::string Text;
-    SmallVector<FixItHint, 0> Fix;
-  };
-  SmallVector<Message, 4> Messages;
-  SourceLocation Cause;
-};
 
 class CudaCheck : public ClangTidyCheck {
 public:
@@ -80,15 +50,17 @@ protected:
   Preprocessor &preprocessor() const { return *PP; }
 
 private:
+  const std::string Id;
   ClangTidyContext *Context;
   Preprocessor *PP = nullptr;
   std::vector<std::pair<std::string, std::string>> Declared;
   AnalysisOptions ForAnalysis;
+  Severity Least = Severity::Low;
   std::shared_ptr<Analysis> Shared;
   llvm::DenseSet<SourceLocation> Causes;
 };
 
-#define CHECK(Name, Id)                                                        \
+#define CHECK(Name, Id, Usual)                                                 \
   std::unique_ptr<ClangTidyCheck> create##Id(StringRef, ClangTidyContext *);
 #include "checks/Checks.def"
 

@@ -17,7 +17,9 @@ private:
       const auto [Harm, Story] = word(Found);
       report(Finding(Found.Call->Loc, Harm)
                  .calledFrom(Found.Calls)
-                 .note(Found.Cause, Story));
+                 .note(Found.Cause, Story)
+                 .atMost(Found.Is == Fault::OpenGroup ? Severity::Medium
+                                                      : Severity::High));
     }
   }
 

@@ -16,13 +16,14 @@ private:
     for (const host::BadCapture &Found : Unit.hostFacts().BadCaptures) {
       // A helper that is right outside a capture is not to blame.
       const Site *Shown = callLeadingTo(Found.At, Found.Begun);
-      Finding Result(Shown->place(), word(Found));
+      Finding Result(Shown, word(Found));
       noteInner(Result, Found.At, Shown, "it is called here");
       noteInner(Result, Found.Begun, Shown, "the capture begins here");
       noteAt(Result, Found.Other,
              Found.Is == Fault::NotJoined ? "the stream is forked here"
                                           : "the buffer ends here");
-      report(Result);
+      report(Result.atMost(Found.Is == Fault::NotEnded ? Severity::Medium
+                                                       : Severity::High));
     }
   }
 

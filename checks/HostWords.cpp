@@ -1,5 +1,6 @@
 #include "checks/HostWords.h"
 #include "analysis/models/Table.h"
+#include "checks/Story.h"
 
 namespace cudatidy {
 
@@ -59,7 +60,7 @@ std::string kernelOf(const host::LaunchDebt &Debt) {
 
 void noteAt(Finding &Found, const Site *At, const Twine &Text) {
   if (At)
-    Found.note(At->place(), Text);
+    Found.step(At, Text);
 }
 
 void noteInner(Finding &Found, const Site *At, const Site *Shown,
@@ -126,13 +127,28 @@ static std::pair<std::string, StringRef> wordLoss(const host::Leak &Found) {
           "it is lost here"};
 }
 
+/// Whether a program that works may lose more and more. What `main` reaches
+/// outside of any loop is lost only once.
+static bool canGrow(const host::Leak &Found) {
+  if (Found.IsOnlyOnFailure || Found.How == Loss::ProgramEnd)
+    return false;
+  for (const Site *At = Found.What.Made; At; At = At->Caller)
+    for (const ir::Node *Around : llvm::make_first_range(controlAround(*At)))
+      if (Around->Is == ir::Op::Loop &&
+          !(Around->test() && Around->test()->constant() == 0))
+        return true;
+  return !Found.Anchor->seenFrom(0)->Function->IsMain;
+}
+
 Finding wordLeak(const host::Leak &Found, const SourceManager &Sources) {
   const auto [Harm, Story] = wordLoss(Found);
-  Finding Result(Found.Anchor->place(),
+  Finding Result(Found.Anchor,
                  formatv("{0} {1}, so it leaks", describe(Found.What), Harm));
   noteInner(Result, Found.What.Made, Found.Anchor,
             madeWord(Found.What) + " here");
-  noteAt(Result, Found.Lost, Story);
+  noteAt(Result.endsAt(Found.Loop ? Found.Lost : nullptr), Found.Lost, Story);
+  if (!canGrow(Found))
+    Result.rated(Severity::Low);
   // What one macro both makes and loses leaks at each use for the same cause.
   const Stmt *Anchor = syntaxOf(Found.Anchor->Node);
   if (Found.Member)
@@ -149,12 +165,13 @@ Finding wordUseAfterRelease(const host::UseAfterRelease &Found) {
       callLeadingTo(Found.Used, Found.Loop ? Found.Loop : Found.Released);
   const StringRef Released = releasedWord(Found.What);
   Finding Result(
-      Shown->place(),
+      Shown,
       Found.IsRelease
           ? formatv("{0} is {1} twice", describe(Found.What), Released).str()
           : formatv("{0} is used after it was {1}", describe(Found.What),
                     Released)
                 .str());
+  Result.endsAt(Shown);
   noteInner(Result, Found.Used, Shown,
             Found.IsRelease ? Released + " again here" : Twine("used here"));
   noteAt(Result, Found.Released,

@@ -30,7 +30,8 @@ private:
                        formatv("'{0}' is computed in 32 bits and widened only "
                                "afterwards, so it wraps on a large grid",
                                Unit.program().textOf(Product)))
-                   .fix(widening(Product, Unit)));
+                   .fix(widening(Product, Unit))
+                   .rated(Severity::Medium));
   }
 
   static Finding wordOnHost(const host::SizeOverflow &Found, Analysis &Unit) {
@@ -42,6 +43,8 @@ private:
                          conditionOf(Found.Input),
                          IsProduct ? "wraps in" : "is cut to"));
     noteIntent(Made, Found.Input, Found.Used->place());
+    if (!Found.Input.Values.empty())
+      Made.rated(Severity::Medium);
     return Made.note(Found.Used->place(), "the size is used here")
         .calledFrom(Found.Used->calls());
   }

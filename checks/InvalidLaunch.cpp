@@ -68,7 +68,7 @@ private:
   static Finding wordLaunch(const host::BadLaunch &Found) {
     const Site *Owner = Found.Input ? ownerOf(Found.Launch) : Found.Launch;
     Finding Result(
-        Owner->place(),
+        Owner,
         formatv("{0} is launched with {1}{2}",
                 Found.Kernel ? "kernel " + quoted(Found.Kernel) : "a kernel",
                 faultOf(Found), Found.Input ? conditionOf(*Found.Input) : ""));
@@ -78,6 +78,7 @@ private:
     if (Found.FitsSwapped)
       noteAt(Result, Found.Launch, "the grid and the block may be swapped");
     if (Found.Input) {
+      Result.atMost(Severity::Medium);
       constexpr unsigned Grid = 0, SharedBytes = 2;
       // The launches of a dispatch often share one grid.
       if (const ir::Variable *Holder = variableIn(
@@ -86,7 +87,7 @@ private:
             .causedBy(Holder->Loc);
       noteIntent(Result, *Found.Input, Owner->place());
     }
-    return Result.calledFrom(Owner->calls());
+    return Result;
   }
 
   static std::string faultOf(const host::BadLaunch &Found) {

@@ -37,7 +37,7 @@ static void noteSetting(Finding &Made, const Fault &Found) {
     Text += formatv(", taking {0} for each unknown size", *Under.Sample);
   if (Under.Tried && !Found.Input)
     Text += "," + conditionOf(Under.From->Space->witness(*Under.Tried, -1, {}));
-  Made.note(Loc, Text);
+  Made.enteredAt(Loc, Text);
   if (Under.From)
     Made.calledFrom(Under.From->Calls);
 }
@@ -55,6 +55,8 @@ void KernelCheck::examine(Analysis &Unit) {
       Made->calledFrom(Found.Main.Calls);
       if (Found.Kind != FaultKind::UncheckedAllocation)
         noteSetting(*Made, Found);
+      if (Found.Input)
+        Made->atMost(Severity::Medium);
       report(*Made);
     }
   }
@@ -155,8 +157,8 @@ Finding KernelCheck::raceOf(const Fault &Found, const Analysis &Unit) {
   Finding Made(placeOf(Later.At),
                elementOf(Found, Unit) + " " +
                    formatv(false, Harm, InOneBlock ? "thread" : "block"));
-  Made.note(placeOf(Earlier.At),
-            Name(Earlier) + " " + formatv(Hazard, Name(Later)));
+  Made.earlier(placeOf(Earlier.At),
+               Name(Earlier) + " " + formatv(Hazard, Name(Later)));
   if (Earlier.Calls != Later.Calls)
     for (const ir::Node *Call : Earlier.Calls)
       Made.note(placeOf(Call), "that access is reached from here");

@@ -19,12 +19,10 @@ private:
       // A helper that others call rightly is not to blame.
       const Site *Shown =
           Found.What.Made ? Found.Used->seenWith(Found.What.Made) : Found.Used;
-      Finding Result(Shown->place(), word(Found));
+      Finding Result(Shown, word(Found));
       noteInner(Result, Found.Used, Shown, "it is used here");
       if (Found.Is != Fault::CopyKind && Found.Detail)
         Result.note(Found.Detail->Loc, "the kernel touches it here");
-      if (!Found.What.Made)
-        Result.calledFrom(Found.Used->calls());
       noteOrigin(Result, Found.What);
       if (Found.RightKind && Found.Detail && Shown == Found.Used &&
           (Found.What.Made || !Found.Used->Caller))

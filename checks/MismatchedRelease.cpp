@@ -67,7 +67,7 @@ private:
       if (!isWrittenCall(Shown) ||
           !Facts.RightReleases.contains(Released->Node))
         Shown = Released;
-      Finding Result(Shown->place(), word(Found));
+      Finding Result(Shown, word(Found));
       noteInner(Result, Released, Shown, "released here");
       if (Found.What.Made)
         noteAt(Result, Found.What.Made,

@@ -36,26 +36,25 @@ private:
     for (const host::Leak &Found : Facts.Leaks)
       if (Found.LastReleased) {
         Finding Result(
-            Found.Anchor->place(),
+            Found.Anchor,
             formatv("{0} is created in every round of a loop but {1} "
                     "once after it, so all but the last leak",
                     describe(Found.What), releasedWord(Found.What)));
         Result.note(Found.Loop->Loc, "the loop is here");
         noteAt(Result, Found.LastReleased,
                "only the last one is " + releasedWord(Found.What) + " here");
-        report(Result);
+        report(Result.rated(Severity::Medium));
       }
     for (const host::UncreatedRelease &Found : Facts.UncreatedReleases) {
       const Site *Shown = callLeadingTo(Found.Released, Found.What.Made);
       Finding Result(
-          Shown->place(),
-          formatv("{0} is {1} on a path that never created it, where "
-                  "it is uninitialized",
-                  describe(Found.What), releasedWord(Found.What)));
+          Shown, formatv("{0} is {1} on a path that never created it, where "
+                         "it is uninitialized",
+                         describe(Found.What), releasedWord(Found.What)));
       noteInner(Result, Found.Released, Shown,
                 releasedWord(Found.What) + " here");
       noteAt(Result, Found.What.Made, "only some paths create it here");
-      report(Result);
+      report(Result.rated(Severity::Medium));
     }
   }
 
@@ -64,14 +63,14 @@ private:
     const Site *Shown = callLeadingTo(Found.Released, Found.Loop);
     const StringRef Released = releasedWord(Found.What);
     Finding Result(
-        Shown->place(),
-        formatv("{0} is {1} inside a loop but comes from outside it, "
-                "so the next round {2}",
-                describe(Found.What), Released,
-                Found.IsRelease ? "releases it again" : "uses it dead"));
+        Shown, formatv("{0} is {1} inside a loop but comes from outside it, "
+                       "so the next round {2}",
+                       describe(Found.What), Released,
+                       Found.IsRelease ? "releases it again" : "uses it dead"));
     noteInner(Result, Found.Released, Shown, Released + " here");
     if (!Found.IsRelease || Found.Used != Found.Released)
-      noteAt(Result, Found.Used, "a later round uses it here");
+      noteAt(Result.endsAt(Found.Used), Found.Used,
+             "a later round uses it here");
     noteOrigin(Result, Found.What);
     noteAt(Result, Found.Loop, "the loop is here");
     if (Shown == Found.Released && Shown->Caller == Found.Loop->Caller)

@@ -17,7 +17,7 @@ private:
       const bool IsAtExit = Found.Is == Fault::LostOutput;
       const Site *Shown =
           IsAtExit ? Found.Queued : Found.Used->seenWith(Found.Queued);
-      Finding Result(Shown->place(), word(Found));
+      Finding Result(Shown, word(Found));
       noteInner(Result, Found.Used, Shown,
                 IsAtExit ? "the program ends here, with no wait"
                          : "it is used here");

@@ -5,13 +5,13 @@
 namespace cudatidy {
 
 void registerChecks(clang::tidy::ClangTidyCheckFactories &Factories) {
-#define CHECK(Name, Id) Factories.registerCheckFactory(Name, create##Id);
+#define CHECK(Name, Id, Usual) Factories.registerCheckFactory(Name, create##Id);
 #include "checks/Checks.def"
 }
 
 llvm::ArrayRef<llvm::StringLiteral> checkNames() {
   static constexpr llvm::StringLiteral Names[] = {
-#define CHECK(Name, Id) Name,
+#define CHECK(Name, Id, Usual) Name,
 #include "checks/Checks.def"
   };
   return Names;

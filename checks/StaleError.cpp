@@ -13,7 +13,7 @@ private:
   void examine(Analysis &Unit) override {
     for (const host::StaleError &Found : Unit.hostFacts().StaleErrors) {
       Finding Result(
-          Found.Failed->place(),
+          Found.Failed,
           formatv("a failure of {0} is tolerated but not cleared, so "
                   "a later launch will be blamed for it",
                   calleeIn(Found.Failed->Node)));

@@ -15,7 +15,7 @@ private:
       const std::string Tensor = describe({Found.Tensor, "tensor"});
       const std::string Kernel = calleeIn(Found.Launch->Node, "the kernel");
       Finding Result(
-          Found.Taken->place(),
+          Found.Taken,
           Found.ReadAs
               ? formatv("{0} holds {1}, but {2} reads it as '{3}'", Tensor,
                         Found.Holds, Kernel, Found.ReadAs->spelling())
@@ -25,7 +25,8 @@ private:
                         Tensor, Kernel)
                     .str());
       Result.note(placeOf(Found.Access), "it is indexed here");
-      Result.calledFrom(Found.Taken->calls());
+      if (Found.ReadAs)
+        Result.rated(Severity::High);
       if (const ir::Function *Operator = Found.Taken->seenFrom(0)->Function;
           Found.Access)
         Result.note(Operator->Loc,

@@ -27,7 +27,7 @@ private:
           (Debt.Cleared && Debt.Cleared == Debt.EarlyRead &&
            isEnabled("cuda-unchecked-status")))
         continue;
-      Finding Result(Debt.Launch->place(),
+      Finding Result(Debt.Launch,
                      formatv("the launch error of {0} is never read, so a "
                              "rejected launch goes unnoticed",
                              kernelOf(Debt)));
@@ -36,7 +36,6 @@ private:
       else
         noteAt(Result, Debt.Waited,
                "this waits for the kernel, but succeeds if it never started");
-      Result.calledFrom(Debt.Launch->calls());
       offerCheck(Result, Debt.Launch,
                  !NeedJudgement.contains(Debt.Launch->Node), Unit.program(),
                  Known, Tolerated);

@@ -1,5 +1,6 @@
 // Reports a status that nobody looks at.
 
+#include "analysis/models/Table.h"
 #include "analysis/syntax/StatusFaults.h"
 #include "checks/HostWords.h"
 #include "checks/fixes/Checkers.h"
@@ -27,6 +28,15 @@ bool standsAlone(const CallExpr *Call, const WrittenStatement &Around,
   return IsCall(Around.Node) || IsGoverned;
 }
 
+/// Whether the program's results are right even if the call fails.
+bool isHygiene(const StatusFault &Found) {
+  const models::Table Api;
+  const models::Function *Row = Api.find(calleeOf(Found.Call));
+  return Found.IsRelease || Found.IsQuery ||
+         (Row && (Row->Does == models::Effect::ElapsedTime ||
+                  Row->Does == models::Effect::Reset));
+}
+
 class UncheckedStatusCheck : public CudaCheck {
 public:
   using CudaCheck::CudaCheck;
@@ -51,7 +61,8 @@ private:
                              "build, so failures go unnoticed",
                              quoted(cast<FunctionDecl>(
                                  Found.IgnoredBy->getDeclContext()))))
-          .note(Loc, "it is first given that of " + Callee + " here");
+          .note(Loc, "it is first given that of " + Callee + " here")
+          .rated(Severity::High);
     if (const SourceLocation Body = Sources.getSpellingLoc(Found.InMacro);
         Code.isUserCode(Body))
       return Finding(Body,
@@ -60,7 +71,8 @@ private:
                              Lexer::getImmediateMacroName(
                                  Found.InMacro, Sources,
                                  Code.context().getLangOpts())))
-          .note(Loc, "it is first given " + Callee + " here");
+          .note(Loc, "it is first given " + Callee + " here")
+          .rated(Severity::High);
 
     static constexpr llvm::StringLiteral Fates[] = {
         "is dropped", "is overwritten before it is read", "is never read"};
@@ -68,6 +80,8 @@ private:
                    formatv("the status of {0} {1}, so a failure goes unnoticed",
                            Callee, Fates[static_cast<int>(Found.Is)]));
     Result.causedBy(Sources.getSpellingLoc(Found.Call->getRParenLoc()));
+    if (isHygiene(Found))
+      Result.rated(Severity::Low);
     noteAt(Result, Found.Fate.Overwritten, "overwritten here");
     noteAt(Result, Found.Fate.Launch, "it holds the error of this launch");
     if (Found.Fate.ReadBack)

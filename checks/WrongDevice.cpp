@@ -15,7 +15,7 @@ public:
 private:
   void examine(Analysis &Unit) override {
     for (const host::WrongDevice &Found : Unit.hostFacts().WrongDevices) {
-      Finding Result(Found.At->place(), word(Found));
+      Finding Result(Found.At, word(Found));
       explain(Result, Found, Unit.program());
       report(Result);
     }
@@ -54,7 +54,6 @@ private:
     switch (Found.Is) {
     case Fault::NoGuard: {
       const ir::Function &Operator = *Found.At->seenFrom(0)->Function;
-      Result.calledFrom(Found.At->calls());
       Result.note(Operator.Loc,
                   "PyTorch sets no device for a custom operator, so " +
                       quoted(&Operator) + " needs a guard",
@@ -62,6 +61,7 @@ private:
       break;
     }
     case Fault::OtherDevice:
+      Result.rated(Severity::High);
       noteAt(Result, Found.Other, "it is made here");
       noteAt(Result, Found.Chosen, "the other device is chosen here");
       break;
@@ -70,7 +70,8 @@ private:
       noteAt(Result, Found.Chosen, "the current device is chosen here");
       break;
     case Fault::NotRestored:
-      noteAt(Result, Found.Chosen, "another path changes it back here");
+      if (Found.Chosen)
+        Result.note(Found.Chosen->place(), "another path changes it back here");
       break;
     case Fault::LeftByLoop:
       noteAt(Result, Found.Other, "this already runs on that device");

@@ -20,7 +20,7 @@ private:
   static Finding wordGiven(const host::WrongStream &Found,
                            const Program &Code) {
     const StringRef Stream = Found.Right->Name;
-    Finding Result(Found.Dropped->place(),
+    Finding Result(Found.Dropped,
                    formatv("{0} runs on the default stream, so it is not "
                            "ordered with the work on {1}",
                            calleeIn(Found.Queued->Node, "this kernel"),
@@ -41,14 +41,13 @@ private:
   static Finding wordTensor(const host::WrongStream &Found,
                             const Program &Code) {
     Finding Result(
-        Found.Queued->place(),
+        Found.Queued,
         formatv("{0} works on {1} on the default stream, so it races "
                 "with PyTorch's work when another stream is current",
                 calleeIn(Found.Queued->Node, "this kernel"),
                 describe({Found.Tensor, "tensor"})));
     Result.note(Found.Queued->place(), "queue it on PyTorch's current stream",
                 launchOnCurrentStream(Found.Queued, Code));
-    Result.calledFrom(Found.Queued->calls());
     return Result;
   }
 };

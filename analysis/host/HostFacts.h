@@ -44,6 +44,8 @@ struct Leak {
   /// It is made in every round of this loop and only the last is released.
   const ir::Node *Loop = nullptr;
   const Site *LastReleased = nullptr;
+  /// Each path that loses it has met a failure, or throws.
+  bool IsOnlyOnFailure = false;
 };
 
 struct UseAfterRelease {

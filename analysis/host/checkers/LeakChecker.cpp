@@ -46,7 +46,7 @@ private:
   struct Entry {
     std::vector<Candidate> Candidates;
     /// By the site that made the resource.
-    llvm::DenseSet<const Site *> Released, ReleasedAfterLoan;
+    llvm::DenseSet<const Site *> Released, ReleasedAfterLoan, LostOnSuccess;
     llvm::DenseMap<const Site *, const Site *> ReleasedAfterLoop;
     /// The resources that the unseen call being made can reach.
     SmallVector<Value, 4> Lending;
@@ -129,6 +129,14 @@ void LeakChecker::onRelease(Path &P, Value Id, const Site *At) {
     Now.ReleasedAfterLoop.try_emplace(Pointee->Made, At);
 }
 
+/// Whether \p Way is a `throw`, or such as `return -1`.
+static bool reportsFailure(const Node &Way) {
+  const Node *Code = Way.Is == Op::Return ? Way[0] : nullptr;
+  return Way.Is == Op::Throw ||
+         (Code && Code->Of->isInteger() && Code->Of->Is != ir::Type::Bool &&
+          Code->constant().value_or(0) != 0);
+}
+
 void LeakChecker::onLoss(Path &P, const Resource &Lost, const Node *Where,
                          Loss How) {
   const Site *At = R->here(Where);
@@ -136,6 +144,8 @@ void LeakChecker::onLoss(Path &P, const Resource &Lost, const Node *Where,
   Candidate &New = Now.Candidates.emplace_back(Candidate{
       {R->subjectOf(Lost.Id), Leaked.Made->seenWith(At), At, How}, &Leaked});
   Leak &Found = New.Found;
+  if (!P.Failing && !reportsFailure(*Where))
+    Now.LostOnSuccess.insert(Leaked.Made);
   // A callee that was not followed in full may have allocated for a reason that
   // its caller has ruled out.
   const bool IsSpeculative =
@@ -294,6 +304,7 @@ void LeakChecker::endEntry(bool) {
       Found.Lost = Found.Lost->seenWith(Made);
       Found.How = Loss::Dropped;
     }
+    Found.IsOnlyOnFailure = !Now.LostOnSuccess.contains(Made);
     if (Found.Loop)
       Found.LastReleased = Now.ReleasedAfterLoop.lookup(Made);
     if (Each.UnlessReleased)
