@@ -121,6 +121,9 @@ constexpr uint64_t StepsBeforeLastBlock = StepsPerRun / 3;
 /// After so many in one block, loops run as few rounds as can be, so that the
 /// code behind them is still reached.
 constexpr uint64_t StepsBeforeHurry = StepsPerRun / 4;
+/// After so many, further blocks and launches run only the first and last
+/// rounds of their loops.
+constexpr uint64_t StepsBeforeBrief = StepsPerRun / 12;
 /// The rounds of an outermost loop take a share of these, which is larger if it
 /// holds a barrier. Each level of nesting halves it.
 constexpr uint64_t StepsForLoops = StepsPerRun / 8;

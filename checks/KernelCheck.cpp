@@ -77,8 +77,12 @@ std::string KernelCheck::quotedText(const ir::Node *Node,
 }
 
 std::string KernelCheck::elementOf(const Fault &Found, const Analysis &Unit) {
-  return Found.Element.empty() ? quotedText(Found.Main.At, Unit)
-                               : "'" + Found.Element + "'";
+  if (!Found.Element.empty())
+    return "'" + Found.Element + "'";
+  // PTX and its wrappers do not spell what they touch.
+  const bool IsSpelled = Found.Main.At->Is != ir::Op::Asm && !Found.Main.Inner;
+  return !IsSpelled && Found.Object ? "'" + Found.Object->Name.str() + "'"
+                                    : quotedText(Found.Main.At, Unit);
 }
 
 SourceLocation KernelCheck::partingOf(const Witness &Who) {

@@ -159,6 +159,9 @@ struct Fault {
   bool IsScopeTooNarrow = false;
   /// Other parts of the object were written before this one is read.
   bool IsPartlyWritten = false;
+  /// Another access keeps Main's thread out of the object by a test of its
+  /// index.
+  bool HasGuardedSibling = false;
   /// The object's size rests on a trial value.
   bool IsSizeTrial = false;
   /// Other places in the kernel with the same fault.

@@ -30,10 +30,11 @@ __device__ void elsewhere();
 __global__ void hidden(void (*callback)()) {
   __shared__ int tile[64];
   int slot;
+  // HIDDEN: gap at {{.*}}:[[@LINE+2]]:3: this PTX instruction is not known
   // HIDDEN: gap at {{.*}}:[[@LINE+1]]:3: shared memory is handed to code that is not followed
-  asm volatile("ld.u32 %0, [%1];" : "=r"(slot) : "l"(tile));
+  asm volatile("multimem.ld_reduce.add.u32 %0, [%1];" : "=r"(slot) : "l"(tile));
   tile[slot] = 0; // HIDDEN: gap at {{.*}}:[[@LINE]]:3: an address that may be in shared memory is not followed
-  asm volatile("bar.sync 1;"); // HIDDEN: gap at {{.*}}:[[@LINE]]:3: this has no model and may synchronize
+  asm volatile("call helper;"); // HIDDEN: gap at {{.*}}:[[@LINE]]:3: this has no model and may synchronize
   elsewhere(); // HIDDEN: gap at {{.*}}:[[@LINE]]:3: the body of this function is not in sight
   callback(); // HIDDEN: gap at {{.*}}:[[@LINE]]:3: it is not known which function is called
 }

@@ -26,6 +26,7 @@ private:
   bool isUnprotected(const Access &Made, unsigned Thread);
   bool admitsInsider(const Access &Made, Guard When) const;
   bool isGuardOnGrid(const Access &Made, unsigned Thread);
+  bool hasGuardedSibling(const Access &Made, unsigned Thread) const;
   void checkAlignment(const Access &Made);
   Fault &report(FaultKind Kind, const Access &Made, unsigned Thread);
 
@@ -119,6 +120,19 @@ static bool discreditsTrials(const Region &About, int64_t Offset) {
           Offset > *About.Bytes * WidestElement + BytesPastEnd);
 }
 
+/// A test that draws its line just at the end of an array shows that the block
+/// is meant to have more threads than that has elements:
+///   totals[t] = 0;    ...    if (t < 3) mean[t] = totals[t] / n;
+bool BoundsChecker::hasGuardedSibling(const Access &Made,
+                                      unsigned Thread) const {
+  return Thread > 1 && llvm::any_of(Log.Accesses, [&](const Access &Other) {
+           return Other.Address == Made.Address &&
+                  Other.Running[Thread] == Never &&
+                  Other.Running[Thread - 1] != Never &&
+                  Other.Running[0] != Never;
+         });
+}
+
 bool BoundsChecker::checkExtent(const Access &Made) {
   const Region &About = Log.Regions[Made.Address.Region];
   if (!About.Bytes)
@@ -147,6 +161,7 @@ bool BoundsChecker::checkExtent(const Access &Made) {
         isUnprotected(Made, Thread)) {
       Fault &Outside = report(FaultKind::OutOfBounds, Made, Thread);
       Outside.Amount = *About.Bytes;
+      Outside.HasGuardedSibling = hasGuardedSibling(Made, Thread);
       Outside.IsSizeTrial = About.IsSizeTrial;
       return true;
     }

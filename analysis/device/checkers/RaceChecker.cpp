@@ -202,9 +202,24 @@ void RaceChecker::link(ThreadAccess Writer, int &Head) {
   Head = int(Links.size() - 1);
 }
 
+/// An atomic shows that threads meet at its elements, however they find them:
+///   bins[t] = 0;
+///   atomicAdd(&bins[int(t * ratio)], x);
+static bool scatters(const Access &Made) {
+  return Made.Kind == AccessKind::Atomic && !Made.Address.Terms[0].Data &&
+         llvm::all_of(Made.Address.Terms,
+                      [&](const Term &Each) {
+                        return Each.Symbol &&
+                               Each.Number == Made.Address.Terms[0].Number;
+                      }) &&
+         !Made.Address.isUniform();
+}
+
 /// A thread whose address is one start for all, or for its whole warp, plus
 /// data. Threads that start from different places may each keep to their own.
 std::optional<unsigned> RaceChecker::dataIndexer(const Access &Made) const {
+  if (scatters(Made) && Made.Running[Log.threads() - 1] != Never)
+    return Log.threads() - 1;
   std::optional<unsigned> Last;
   for (unsigned Thread = 0; !Made.Address.isKnown() && Thread < Log.threads();
        ++Thread) {
@@ -227,7 +242,7 @@ std::optional<unsigned> RaceChecker::dataIndexer(const Access &Made) const {
 uint64_t RaceChecker::cellIfDataIs(const Access &Made, unsigned Thread,
                                    int64_t Step) const {
   const Term Start = Made.Address.Terms[Thread];
-  return keyOf(Start.Symbol,
+  return keyOf(Start.Data ? Start.Symbol : 0,
                (Start.Number + Step * Made.Address.Multiple) / CellSize);
 }
 

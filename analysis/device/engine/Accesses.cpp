@@ -166,7 +166,8 @@ Taints Accesses::taintUnwritten(const Value &Address, Slot What,
       });
 }
 
-// Only an update asks. A variable that is set on some paths counts as set.
+// Only an update asks, and the operand of an `asm`. A variable that is set on
+// some paths counts as set.
 //   float sums[4];
 //   for (int k = 0; k < n; ++k) sums[k % 4] += in[k];
 Taints Accesses::taintUnset(const Value &Address, Slot What,
@@ -176,8 +177,10 @@ Taints Accesses::taintUnset(const Value &Address, Slot What,
   const std::optional<int64_t> Offset = Address.constant();
   if (!Own || !Own->Name || Own->MayBeSet || !Offset ||
       Own->Name->Lives != ir::Storage::Local ||
-      !Own->Of->innermost()->isArithmetic() || !What.HasSize ||
-      R.Given.For != Purpose::Faults || *Offset < 0 ||
+      !(Own->Of->innermost()->isArithmetic() ||
+        (Own->Of->innermost()->layout().IsUserCode &&
+         !Own->Of->innermost()->layout().IsUnion)) ||
+      !What.HasSize || R.Given.For != Purpose::Faults || *Offset < 0 ||
       *Offset >= Own->Of->knownSize() ||
       R.Now.object(Address.Region).has(*Offset, What.Size))
     return {};

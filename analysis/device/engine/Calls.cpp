@@ -43,6 +43,8 @@ Value Calls::call(const Node &Call) {
 Value Calls::dispatch(const CallSite &Call, bool HasObject) {
   if (!Call.Callee || Call.At.has(ir::IsVirtual))
     return I.Unknown.skip(Call, "it is not known which function is called");
+  if (Call.Callee->body() && R.Code.Effects.isInert(*Call.Callee))
+    return Call.Result ? *Call.Result : Value::vague();
   if (Call.Callee->body())
     return enter(Call, HasObject);
   if (Call.Callee->IsUserCode && Call.Callee->IsUserProvided)

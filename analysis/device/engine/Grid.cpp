@@ -106,9 +106,14 @@ void Grid::runBlock(std::optional<Triple> Index) {
   R.HurryAfter =
       R.spent() + (Given.isSearch() ? Given.MostSteps / 4
                                     : budget::device::StepsBeforeHurry);
-  R.LoopAllowance = Given.For == Purpose::Barriers || Given.isSearch()
-                        ? 0
-                        : budget::device::StepsForLoops;
+  // A later block mostly does in its loops what the first has done.
+  const bool IsBrief =
+      !CoversGrid &&
+      (Given.IsBrief || R.spent() > budget::device::StepsBeforeBrief);
+  R.LoopAllowance =
+      Given.For == Purpose::Barriers || Given.isSearch() || IsBrief
+          ? 0
+          : budget::device::StepsForLoops;
 
   Frame Outermost(*Given.Function);
   Outermost.Result = I.Things.newLocal(*Given.Function->Of);

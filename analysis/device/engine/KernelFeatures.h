@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "analysis/ir/Node.h"
+#include "analysis/device/engine/Purity.h"
 #include "analysis/models/ptx/Program.h"
 #include "llvm/ADT/SetVector.h"
 #include <array>
@@ -55,6 +55,7 @@ public:
 
   /// The factor by which the budgets of runs are raised.
   const unsigned Effort;
+  Purity Effects;
 
   /// \p Text stays where it is for as long as this object.
   const ptx::Program &programOf(StringRef Text);

@@ -28,6 +28,8 @@ struct RunSetup : Setting {
   std::optional<int64_t> DataSample;
   /// Runs a block at the ragged end of the grid, in place of any block.
   bool IsLastBlock = false;
+  /// Another run has seen the middle rounds of its loops.
+  bool IsBrief = false;
   uint64_t MostSteps = budget::device::StepsPerRun;
 
   static RunSetup probeOf(const ir::Function &Kernel) {

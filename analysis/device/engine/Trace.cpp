@@ -24,7 +24,8 @@ std::string Region::nameOf(Term Offset) const {
     Of = Index(Of->Element);
   if (Of->Is == ir::Type::Record && !Of->layout().IsUnion)
     for (const ir::Field *Member : Of->layout().Fields)
-      if (Member->Offset == Rest && !Member->Name.empty())
+      if (Member->Offset == Rest && !Member->Name.empty() &&
+          !Member->Name.starts_with("__"))
         return Text + "." + Member->Name.str();
   return Text;
 }

@@ -48,6 +48,10 @@ static bool explains(const Fault &Cause, const Fault &Effect) {
             (isRace(Cause.Kind) || Cause.Kind == FaultKind::HarmfulExit ||
              (Cause.Kind == FaultKind::OutOfBounds &&
               placeOf(Cause.Main.At) == placeOf(Effect.Main.At))));
+  // All threads store what only one of them has:
+  //   total = Reduce(storage).Sum(x);
+  if (Effect.Kind == FaultKind::UndefinedResult && isRace(Cause.Kind))
+    return Cause.Main.Writes && Cause.Main.At == Cause.Other.At;
   if (isAboutProtocol(Cause.Kind) &&
       (Effect.Kind == FaultKind::SharedRace ||
        (isAboutProtocol(Effect.Kind) && &Cause < &Effect)))

@@ -176,7 +176,9 @@ void RunPlanner::runLaunch(const Launch &From) {
   };
   if (Done.insert(From.hash(false)).second) {
     if (const std::optional<Triple> Block = blockOf(From, nullptr)) {
-      std::optional<Outcome> Seen = attempt({{&Function, &From, *Block}});
+      RunSetup Given{{&Function, &From, *Block}};
+      Given.IsBrief = !BlocksRun.insert(*Block).second && isCostly();
+      std::optional<Outcome> Seen = attempt(Given);
       relyOn(Seen);
       if (Seen) {
         llvm::erase_if(Seen->Faults, std::not_fn(Believed));
@@ -195,7 +197,10 @@ void RunPlanner::runLaunch(const Launch &From) {
 }
 
 void RunPlanner::runTrial(const Launch &From, Trial Tried) {
+  if (!Done.insert(hashUnder(From, Tried)).second)
+    return;
   RunSetup Given{{&Function, &From, *blockOf(From, &Tried)}};
+  Given.IsBrief = isCostly();
   Given.Tried = std::make_shared<const Trial>(std::move(Tried));
   std::optional<Outcome> Seen = attempt(Given);
   if (Seen && Seen->End == Ending::Trapped)
@@ -295,7 +300,8 @@ void RunPlanner::runGuesses(const Launch *From, Filter Believed) {
        (!Best->HasWarpBarrier && !Uses.SharedVariables.empty())))
     llvm::erase(Shapes, Triple{WarpSize, 1, 1});
   // Code that never asks for its thread's index may be meant for one thread.
-  if (!llvm::is_contained(Uses.ThreadAxes, true) || Reached < fit::Doubtful)
+  if ((!llvm::is_contained(Uses.ThreadAxes, true) || Reached < fit::Doubtful) &&
+      llvm::none_of(Faults, std::mem_fn(&Fault::HasGuardedSibling)))
     confirm(Faults, guess(From, {1, 1, 1}), Reached, WhenCutOff::Drop);
   // Code that is written for rows of threads may be given only one:
   //   sum = rowSum(threadIdx.y); out[blockIdx.x] = sum;

@@ -34,6 +34,7 @@ private:
   void confirm(std::vector<Fault> &Faults, ArrayRef<RunSetup> Others,
                Fit Needed, WhenCutOff Policy);
 
+  bool isCostly() const { return Steps > budget::device::StepsBeforeBrief; }
   RunSetup guess(const Launch *From, Triple Block) const;
   std::optional<Outcome> attempt(RunSetup Given);
   void relyOn(const std::optional<Outcome> &Seen);
@@ -49,8 +50,10 @@ private:
   Coverage &Judged;
   const Dump *Printer;
   raw_ostream *Out;
-  /// Stands for each launch that was run, less its formulas.
+  /// Stands for each launch that was run, less its formulas, and for each
+  /// trial.
   llvm::DenseSet<llvm::hash_code> Done;
+  std::set<Triple> BlocksRun;
   uint64_t Steps = 0;
   bool IsFinished = false;
 };

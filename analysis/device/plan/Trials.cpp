@@ -23,6 +23,22 @@ Numbers roundLengths(const Launch &From, int64_t Round) {
   return Values;
 }
 
+llvm::hash_code hashUnder(const Launch &From, const Trial &Tried) {
+  llvm::hash_code Hash = From.hash(false);
+  auto Add = [&](const LaunchNumber &Number) {
+    Hash = llvm::hash_combine(Hash, Number.under(&Tried));
+  };
+  llvm::for_each(llvm::concat<const LaunchNumber>(From.Grid, From.Block), Add);
+  Add(From.SharedBytes);
+  From.forEachValue([&](const LaunchValue &Given) {
+    Add(Given.Integer);
+    Add(Given.Offset);
+  });
+  for (const LaunchBuffer &Each : From.Buffers)
+    Add(Each.Bytes);
+  return Hash;
+}
+
 static int64_t blocksUnder(const Launch &From, const Trial &Tried) {
   int64_t Blocks = 1;
   for (const LaunchNumber &Axis : From.Grid)

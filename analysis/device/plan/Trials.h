@@ -14,6 +14,9 @@ std::optional<Triple> blockOf(const Launch &From, const Trial *Tried);
 /// one. The other inputs stay unknown.
 Numbers roundLengths(const Launch &From, int64_t Round);
 
+/// Equal for trials that give a kernel the same numbers.
+llvm::hash_code hashUnder(const Launch &From, const Trial &Tried);
+
 /// Lengths that fill the grid, and if that is rounded up, ones that do not.
 std::vector<Trial> ordinaryTrials(const Launch &From);
 

@@ -96,11 +96,15 @@ static void run(Interpreter &I, const ptx::Program &Text, Registers &Held,
   }
 }
 
+static Value registerOf(Value Given, const ir::Type &Of) {
+  return Of.Is == ir::Type::Float ? Value::vague() : std::move(Given);
+}
+
 /// What the C++ code sees of a register.
 static Value valueAs(Interpreter &I, const std::optional<Value> &Result,
                      const ir::Type &Of) {
   if (!Result || !(Of.isInteger() || Of.isPointer()))
-    return Value::vague();
+    return Value::vague().taintedBy(Result ? Result->Tainted : Taints());
   if (Of.isPointer())
     return Result->Region ? *Result
                           : I.Things.window().pointerAtGeneric(*Result);
@@ -109,21 +113,33 @@ static Value valueAs(Interpreter &I, const std::optional<Value> &Result,
 
 void executeAssembly(Interpreter &I, const ir::Node &Asm) {
   Registers Held(I);
+  const ptx::Program &Text = I.R.Code.programOf(Asm.Text);
+  const bool Multiplies =
+      Text.Code.size() == 1 && Text.Code[0].Does == Op::WarpMultiply;
   SmallVector<Value, 8> Outputs;
   for (const ir::Node *Each : Asm.Operands) {
     const ir::Type &Of = *Each->Of->withoutReference();
-    Value Given = I.Values.evaluate(*(*Each)[0]);
-    if (Outputs.size() < size_t(Asm.Number)) {
-      Outputs.push_back(Given);
-      if (!Each->Text.starts_with("+")) {
-        Held.Arguments.emplace_back();
-        continue;
-      }
-      Given = I.Things.peek(Given, Of);
+    const ir::Node &Given = *(*Each)[0];
+    const bool IsOutput = Outputs.size() < size_t(Asm.Number);
+    if (!IsOutput && Given.Is != ir::Op::Load) {
+      Held.Arguments.push_back(registerOf(I.Values.evaluate(Given), Of));
+      continue;
     }
-    Held.Arguments.push_back(Of.Is == ir::Type::Float ? Value::vague() : Given);
+    const Value Address = I.Values.evaluate(IsOutput ? Given : *Given[0]);
+    if (IsOutput)
+      Outputs.push_back(Address);
+    if (IsOutput && !Each->Text.starts_with("+")) {
+      Held.Arguments.emplace_back();
+      continue;
+    }
+    Held.Arguments.push_back(
+        registerOf(IsOutput ? I.Things.peek(Address, Of)
+                            : I.Traced.load(Address, Slot::of(Given), Given),
+                   Of));
+    // Only a product is sure to add to the registers that it is given.
+    if (Multiplies)
+      Held.Arguments.back()->Tainted = I.Traced.taintUnset(Address, Of, Asm);
   }
-  const ptx::Program &Text = I.R.Code.programOf(Asm.Text);
   run(I, Text, Held, Asm);
   for (const auto [Index, Address] : llvm::enumerate(Outputs)) {
     const ir::Type &Of = *Asm[Index]->Of->withoutReference();

@@ -61,7 +61,8 @@ void Registers::write(const Operand &To, const Value &New) {
     return;
   std::optional<Value> &Old =
       To.Is == Operand::Argument ? Arguments[To.Number] : Named[To.Name];
-  Old = Old ? choose(I.R.Facts, {Writers}, New, *Old) : New;
+  Old =
+      Old && Writers != Always ? choose(I.R.Facts, {Writers}, New, *Old) : New;
   I.R.charge(*Old);
 }
 

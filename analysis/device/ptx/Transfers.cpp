@@ -74,6 +74,18 @@ static void accessMatrix(const Step &S) {
     S.give(Value::vague());
 }
 
+// Each sum is as undefined as the accumulator that it began with.
+static void multiplyInWarp(const Step &S) {
+  S.I.Order.presume(S.At, WarpSize);
+  SmallVector<Taints, 8> Marks;
+  if (S.operands() > 3)
+    for (const ptx::Operand &Each : S.Does.Operands[3].Parts)
+      Marks.push_back(S.Held.read(Each).Tainted);
+  S.give(Value::vague());
+  for (const auto &[Sum, Mark] : llvm::zip(S.Does.Operands[0].Parts, Marks))
+    S.Held.write(Sum, Value::vague().taintedBy(Mark));
+}
+
 // A matrix is known by its descriptor, whose low bits hold where it starts.
 // Only that start is followed, as a read by the first thread of the four warps.
 static void multiplyInGroup(const Step &S) {
@@ -159,8 +171,7 @@ bool executeTransfer(const Step &S) {
     accessMatrix(S);
     return true;
   case Op::WarpMultiply:
-    S.I.Order.presume(S.At, WarpSize);
-    S.give(Value::vague());
+    multiplyInWarp(S);
     return true;
   case Op::GroupMultiply:
     multiplyInGroup(S);

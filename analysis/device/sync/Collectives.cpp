@@ -67,9 +67,15 @@ Value Collectives::keepToLeaders(Value Result, int64_t Width,
                                  const CallSite &Call) {
   if (Width == 0 || Call.Result || R.Given.For != Purpose::Faults)
     return Result;
-  return std::move(Result).taintedBy(R.Log.Deferred.add(
-      {TaintSource::UndefinedResult, R.here(Call.At), Value::known(Width)},
-      R.Threads, [&](unsigned Thread) { return Thread % Width != 0; }));
+  const uint64_t Salt = R.freshSymbol();
+  return Value::of(Lanes<Term>::generate(R.Threads,
+                                         [&](unsigned Thread) {
+                                           return Term::symbol(
+                                               mix(Salt, Thread));
+                                         }))
+      .taintedBy(R.Log.Deferred.add(
+          {TaintSource::UndefinedResult, R.here(Call.At), Value::known(Width)},
+          R.Threads, [&](unsigned Thread) { return Thread % Width != 0; }));
 }
 
 // A warp moves a whole tile, of which only the first element is followed.

@@ -84,6 +84,9 @@ static void changeUndescribed(Run &R, Path &P, const ApiCall &Call) {
   for (const auto [Index, Argument] : llvm::enumerate(Call.Arguments)) {
     if (Call.Api.argument(Role::Kept) == Index)
       R.Mem.escape(P, Argument);
+    // A kernel's arguments are given by reference, and only copied.
+    if (Index >= Call.Api.argument(Role::FirstArgument).value_or(-1))
+      break;
     if (!Call.uses(Index) || Call.accessTo(Index) ||
         llvm::is_contained(Call.Api.Arguments, Index))
       continue;

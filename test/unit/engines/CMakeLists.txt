@@ -2,7 +2,7 @@
 find_package(GTest QUIET)
 if(GTest_FOUND)
   add_library(engineTestObjects OBJECT
-    FlowTest.cpp LogicTest.cpp SymbolicTest.cpp ValueTest.cpp)
+    FlowTest.cpp InputsTest.cpp LogicTest.cpp PtxTest.cpp SymbolicTest.cpp ValueTest.cpp)
   cuda_tidy_target(engineTestObjects)
   target_link_libraries(engineTestObjects PRIVATE GTest::gtest)
   add_executable(engine-unit-test)
