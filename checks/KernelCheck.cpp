@@ -3,6 +3,7 @@
 #include "checks/KernelCheck.h"
 #include "analysis/device/Fault.h"
 #include "analysis/models/DeviceBuiltins.h"
+#include "checks/Footprints.h"
 #include "checks/InputWords.h"
 #include "checks/fixes/Edits.h"
 #include "clang/Lex/Lexer.h"
@@ -57,7 +58,7 @@ void KernelCheck::examine(Analysis &Unit) {
         noteSetting(*Made, Found);
       if (Found.Input)
         Made->atMost(Severity::Medium);
-      report(*Made);
+      report(Made->touching(footprintOf(Found)));
     }
   }
 }

@@ -31,6 +31,16 @@ struct Witness {
   bool Writes = false;
   /// If At is the call of a wrapper: the instruction or access within that.
   const ir::Node *Inner = nullptr;
+
+  /// A thread by its number in the block, and the byte at which it begins.
+  struct Reach {
+    unsigned Thread;
+    int64_t Offset;
+  };
+  /// For an access at a known place: this thread's, and then its neighbours'.
+  std::vector<Reach> Nearby;
+  /// The bytes of that access, and those of its object or 0.
+  int64_t Size = 0, Extent = 0;
 };
 
 /// The launch under which a fault showed.

@@ -87,6 +87,17 @@ __global__ void __launch_bounds__(64) scatters(float *data, float ratio) {
   atomicAdd(&bins[int(threadIdx.x * ratio)], data[threadIdx.x]);
 }
 
+__global__ void __launch_bounds__(32) compacts(int *data) {
+  __shared__ int kept[32];
+  const int item = data[threadIdx.x];
+  const unsigned votes = __ballot_sync(~0u, item > 0);
+  if (item > 0)
+    kept[__popc(votes & ((1u << threadIdx.x) - 1))] = item;
+  for (int k = 0; k < __popc(votes); ++k)
+    // CHECK: :[[@LINE+1]]:{{.*}} warning: 'kept[{{.*}}]' is read here while another thread may still be writing it
+    data[32 + threadIdx.x] += kept[k];
+}
+
 __global__ void clearsPastItsGuard(int *out) {
   __shared__ int totals[3];
   // CHECK: :[[@LINE+1]]:3: warning: thread (3,0,0) writes 'totals[3]', outside a buffer of 12 bytes

@@ -83,6 +83,14 @@ void Builtins::trap() {
 }
 
 static Value countBits(DeviceOp Op, const Value &Input, unsigned Width) {
+  // The count of the lower lanes that voted yes is any slot of a compaction:
+  //   kept[__popc(votes & lanemask_lt)] = item;
+  if (Op == DeviceOp::CountOnes && !Input.isKnown() && !Input.IsVague &&
+      !Input.isUniform())
+    return Value::of(
+               zipWith([](Term T) { return Term{0, 0, mix(T.digest(), 0)}; },
+                       Input.Terms))
+        .taintedBy(Input.Tainted);
   if (!Input.isKnown())
     return opaque(unsigned(Op), Input);
   auto Count = [=](Term T) {

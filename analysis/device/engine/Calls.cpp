@@ -1,4 +1,5 @@
 #include "analysis/device/engine/Interpreter.h"
+#include "analysis/device/engine/RegisterWork.h"
 #include "analysis/device/ptx/Assembly.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -44,7 +45,11 @@ Value Calls::dispatch(const CallSite &Call, bool HasObject) {
   if (!Call.Callee || Call.At.has(ir::IsVirtual))
     return I.Unknown.skip(Call, "it is not known which function is called");
   if (Call.Callee->body() && R.Code.Effects.isInert(*Call.Callee))
-    return Call.Result ? *Call.Result : Value::vague();
+    return Call.Result                ? *Call.Result
+           : Call.Gives.isReference() ? I.Things.newLocal(*Call.Gives.Element)
+                                      : Value::vague();
+  if (Call.Callee->body() && skipRegisterWork(R, I.Order, Call))
+    return {};
   if (Call.Callee->body())
     return enter(Call, HasObject);
   if (Call.Callee->IsUserCode && Call.Callee->IsUserProvided)

@@ -161,7 +161,7 @@ Value Expressions::begin(const Node &Definition) {
                   : Initializer  ? evaluate(*Initializer)
                                  : Value::vague();
   I.Current->bind(Named, Address);
-  if (Initializer && !Named.IsAlias)
+  if (Initializer && !Named.IsAlias && !R.Code.Effects.isInert(Definition))
     evaluate(*Initializer);
   return Address;
 }

@@ -20,6 +20,8 @@ void Features::add(const Features &Other) {
   Signal |= Other.Signal;
   PhaseWait |= Other.PhaseWait;
   MapsCluster |= Other.MapsCluster;
+  Multiplies |= Other.Multiplies;
+  OtherAssembly |= Other.OtherAssembly;
   WarpOperation |= Other.WarpOperation;
   Allocation |= Other.Allocation;
   for (unsigned Axis = 0; Axis < 3; ++Axis) {
@@ -108,6 +110,8 @@ void KernelFeatures::addAssembly(StringRef Text, Features &Found) {
   for (const ptx::Instruction &Each : programOf(Text).Code) {
     (Each.Does == ptx::Op::MbarrierWait ? Found.PhaseWait : Found.Signal) |=
         ptx::isSignal(Each.Does);
+    (Each.Does == ptx::Op::WarpMultiply ? Found.Multiplies
+                                        : Found.OtherAssembly) = true;
     Found.Barrier |= Each.Does == ptx::Op::ClusterWait;
     Found.MapsCluster |= Each.Does == ptx::Op::MapAddress;
     Found.WarpOperation |= llvm::is_contained(

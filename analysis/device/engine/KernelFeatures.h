@@ -19,6 +19,8 @@ struct Features {
   bool Signal = false;
   bool PhaseWait = false;
   bool MapsCluster = false;
+  /// PTX that multiplies matrices in a warp, and any other.
+  bool Multiplies = false, OtherAssembly = false;
   bool WarpOperation = false;
   bool Allocation = false;
   /// The axes along which it asks for the thread's and the block's index.

@@ -18,14 +18,20 @@ static bool isOwn(const ir::Node &Address, const ir::Function &Within) {
          (Address.Is == Op::This && Within.Does == Role::Constructor);
 }
 
-bool Purity::hasEffect(const ir::Node &Each, const ir::Function &Within) {
+static bool isEmpty(const ir::Type &Of) {
+  const auto Leaves = Of.isAggregate() ? leavesOf(Of) : std::nullopt;
+  return Leaves && Leaves->empty();
+}
+
+bool Purity::hasOwnEffect(const ir::Node &Each, const ir::Function *Within) {
   switch (Each.Is) {
   case Op::Store:
   case Op::Update:
   case Op::Copy:
   case Op::Clear:
   case Op::Havoc:
-    return !isOwn(*Each[0], Within);
+    return Within ? !isOwn(*Each[0], *Within)
+                  : Each.Is != Op::Clear && !Each.has(ir::Initializes);
   case Op::Define:
   case Op::Temporary:
     return Each.variable()->Of->isAggregate() &&
@@ -38,13 +44,22 @@ bool Purity::hasEffect(const ir::Node &Each, const ir::Function &Within) {
         Callee->Does == Role::Constructor && Each.has(ir::HasObject)
             ? (*Each.arguments().front())[0]
             : Each.result();
-    return (Built && !isOwn(*Built, Within)) || !isPure(*Callee);
+    return (Built && Within && !isOwn(*Built, *Within)) || !isPure(*Callee);
   }
   default:
     return llvm::is_contained({Op::Asm, Op::Unknown, Op::Launch, Op::Allocate,
                                Op::Delete, Op::Destroy, Op::Throw},
                               Each.Is);
   }
+}
+
+bool Purity::hasEffect(const ir::Node &Root, const ir::Function *Within) {
+  bool Found = false;
+  ir::walk(&Root, [&](const ir::Node &Each) {
+    Found = Found || hasOwnEffect(Each, Within);
+    return !Found;
+  });
+  return Found;
 }
 
 bool Purity::isPure(const ir::Function &Callee) {
@@ -54,21 +69,26 @@ bool Purity::isPure(const ir::Function &Callee) {
   if (Depth > budget::device::CallDepth || Callee.body()->MayLackDeviceCode)
     return false;
   const llvm::SaveAndRestore Deeper(Depth, Depth + 1);
-  bool Found = false;
-  ir::walk(Callee.body()->Code, [&](const ir::Node &Each) {
-    return !(Found = Found || hasEffect(Each, Callee));
-  });
-  return Pure[&Callee] = !Found;
+  const bool IsPure = !hasEffect(*Callee.body()->Code, &Callee);
+  return Pure[&Callee] = IsPure;
 }
 
 bool Purity::isInert(const ir::Function &Callee) {
   if (const auto Known = Inert.find(&Callee); Known != Inert.end())
     return Known->second;
-  const ir::Type &Made =
-      Callee.Does == Role::Constructor ? *Callee.Class : *Callee.Of;
-  const auto Leaves = Made.isAggregate() ? leavesOf(Made) : std::nullopt;
-  const bool IsInert = Leaves && Leaves->empty() && isPure(Callee);
+  const ir::Type &Made = Callee.Does == Role::Constructor
+                             ? *Callee.Class
+                             : *Callee.Of->withoutReference();
+  const bool IsInert = isEmpty(Made) && isPure(Callee);
   return Inert[&Callee] = IsInert;
+}
+
+bool Purity::isInert(const ir::Node &Definition) {
+  const auto [Entry, IsNew] = InertDefinitions.try_emplace(&Definition);
+  if (IsNew)
+    Entry->second = isEmpty(*Definition.variable()->Of) &&
+                    !hasEffect(*Definition[0], nullptr);
+  return Entry->second;
 }
 
 } // namespace cudatidy::device

@@ -17,11 +17,17 @@ public:
   /// empty object.
   bool isInert(const ir::Function &Callee);
 
+  /// Whether the initializer of a Define or a Temporary does no more than that.
+  bool isInert(const ir::Node &Definition);
+
 private:
   bool isPure(const ir::Function &Callee);
-  bool hasEffect(const ir::Node &Each, const ir::Function &Within);
+  /// With no \p Within, only a new object may be written.
+  bool hasEffect(const ir::Node &Root, const ir::Function *Within);
+  bool hasOwnEffect(const ir::Node &Each, const ir::Function *Within);
 
   llvm::DenseMap<const ir::Function *, bool> Inert, Pure;
+  llvm::DenseMap<const ir::Node *, bool> InertDefinitions;
   unsigned Depth = 0;
 };
 

@@ -64,6 +64,18 @@ Witness Trace::witness(Position Where, unsigned Thread, unsigned Block) const {
 Witness Trace::witness(const Access &Made, unsigned Thread) const {
   Witness Result = witness(Made.Where, Thread, Made.Block);
   Result.Writes = Made.Kind != AccessKind::Read;
+  Result.Size = Made.Size;
+  Result.Extent = Regions[Made.Address.Region].Bytes.value_or(0);
+  if (!Made.Address.Terms[Thread].isKnown())
+    return Result;
+  const unsigned Width =
+      std::max({Made.Address.Terms.width(), Made.Running.width(), Thread + 1});
+  for (const int Step : {0, -4, -3, -2, -1, 1, 2, 3, 4})
+    if (const unsigned Other = Thread + Step;
+        Other < Width && Made.Address.Terms[Other].isKnown() &&
+        llvm::is_contained({Always, Made.Running[Thread]}, Made.Running[Other]))
+      Result.Nearby.push_back(
+          {rankOf(Other), Made.Address.Terms[Other].Number});
   return Result;
 }
 

@@ -23,6 +23,10 @@ TrialRunner::run(const std::optional<RunSetup> &Given) {
     return std::nullopt;
   RunRecord Record = runGrid(*Given, Code);
   Steps += Record.spent();
+  // The other runs would not get to the kernel's first access either.
+  if (Record.Log.End == Ending::CutOff && Record.Log.Accesses.empty() &&
+      Record.Log.Reaches.empty())
+    Steps += budget::inputs::StepsPerTemplate;
   if (raw_ostream *Out =
           Printer ? Printer->streamFor(DumpKind::Trace, *Given->Function)
                   : nullptr)
@@ -105,6 +109,9 @@ void InputSearch::search(const ir::Function &Kernel,
     }
     keepBest(std::move(Wraps), Found);
   }
+  if (Runs.isSpent() || Chosen.size() > budget::inputs::Launches)
+    Judged.record(Shortfall::Approximation, Kernel.Loc,
+                  "the search for an input that breaks it was cut short");
 }
 
 } // namespace cudatidy::device

@@ -150,6 +150,8 @@ void RunPlanner::runForBranches() {
   for (const Triple Shape : Shapes) {
     RunSetup Given = guess(nullptr, Shape);
     Given.For = Purpose::Barriers;
+    // The runs that look for all other faults need their share.
+    Given.MostSteps /= 3;
     std::optional<Outcome> Seen = attempt(Given);
     if (!Seen)
       return;

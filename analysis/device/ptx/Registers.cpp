@@ -10,6 +10,10 @@ Value Registers::readSpecial(StringRef Name) {
     return I.Where.along(Named->Of, Named->Axis);
   if (Name == "laneid")
     return I.Library.lane();
+  if (Name == "lanemask_lt")
+    return subtract(
+        calculate(Operation::ShiftLeft, Value::known(1), I.Library.lane()),
+        Value::known(1));
   if (Name == "WARP_SZ")
     return Value::known(WarpSize);
   if (Name == "cluster_ctarank")
