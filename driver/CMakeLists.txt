@@ -6,6 +6,7 @@ list(FILTER sources EXCLUDE REGEX "/driver/(nvcc/[^/]*|Main\\.cpp)$")
 add_library(cudaTidyDriver STATIC ${sources})
 cuda_tidy_target(cudaTidyDriver)
 include(report/Pages.cmake)
+include(report/Html.cmake)
 target_link_libraries(cudaTidyDriver PUBLIC cudaTidyArchives)
 # The cache tells builds apart by it.
 target_link_options(cudaTidyDriver PUBLIC LINKER:--build-id=sha1)

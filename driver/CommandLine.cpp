@@ -45,8 +45,8 @@ static Flag Merge("merge", cl::cat(Narrowing),
 static cl::OptionCategory Output("Output");
 static Text FormatName("format", cl::cat(Output), cl::value_desc("name"),
                        cl::init("text"),
-                       cl::desc("text (default), json, sarif, github or "
-                                "gitlab"));
+                       cl::desc("text (default), json, sarif, github, "
+                                "gitlab or html"));
 static Flag UseColor("use-color", cl::cat(Output),
                      cl::desc("Use colour (default: on a terminal, unless "
                               "NO_COLOR is set)"));
@@ -80,6 +80,7 @@ Examples:
 
   cuda-tidy                             Check the project
   cuda-tidy kernel.cu -- -Iinclude      Check one file, with these flags
+  cuda-tidy --min-severity=high         Report only the worst
   cuda-tidy --diff                      See what --fix would change
   cuda-tidy --write-baseline=known.txt  Put today's findings aside
   cuda-tidy --baseline=known.txt        Report only new ones
@@ -135,8 +136,8 @@ static Error parseOptions(ArrayRef<const char *> Words) {
 }
 
 static Expected<Format> formatNamed(StringRef Name) {
-  static constexpr StringRef Names[] = {"text", "json", "sarif", "github",
-                                        "gitlab"};
+  static constexpr StringRef Names[] = {"text",   "json",   "sarif",
+                                        "github", "gitlab", "html"};
   if (const auto *Found = find(Names, Name); Found != std::end(Names))
     return static_cast<Format>(Found - Names);
   return createStringError(

@@ -6,7 +6,7 @@
 
 namespace cudatidy::driver {
 
-enum class Format { Text, Json, Sarif, GitHub, GitLab };
+enum class Format { Text, Json, Sarif, GitHub, GitLab, Html };
 
 struct Request {
   std::vector<std::string> Paths;

@@ -46,11 +46,14 @@ static std::string obstacleIn(const lint::Source &Read, const Plan &Work) {
 
 void describeCoverage(const Plan &Work, ArrayRef<lint::Result> Results,
                       const report::Workspace &Files, report::Report &Out) {
-  project::FileSet Asked, Covered;
+  project::FileSet Asked, Covered, Unfinished;
   std::map<std::string, std::string> Obstacles, Attempts;
   for (const auto [Job, Found] : zip(Work.Jobs, Results)) {
     // A failure is reported as that, and stands for the files behind it.
-    if (Found.Failures.empty()) {
+    if (Found.IsUnfinished) {
+      Unfinished.insert(Job.File);
+      Unfinished.insert(Job.Covers.begin(), Job.Covers.end());
+    } else if (Found.Failures.empty()) {
       Asked.insert(Job.Covers.begin(), Job.Covers.end());
       if (Job.OnBehalfOf.empty())
         Asked.insert(Job.File);
@@ -77,6 +80,9 @@ void describeCoverage(const Plan &Work, ArrayRef<lint::Result> Results,
          (Obstacle.empty() ? Otherwise.str() : Obstacle) + Attempts[File],
          Work.Required.count(File) > 0});
   };
+  for (const std::string &File : Unfinished)
+    Out.LeftOut.push_back(
+        {Files.nameOf(File), "the run was interrupted", /*IsError=*/true});
   for (const std::string &File : Asked)
     if (!Covered.count(File))
       LeaveOut(File, "included only under a false #if or as a system header");

@@ -42,11 +42,14 @@ bool RunScope::ranAllReadersOf(const std::string &File) {
   return Entry->second;
 }
 
-/// The entries of a check that no longer exists are not worth keeping.
+/// The entries of a check that no longer exists are not worth keeping. An entry
+/// has no severity, so a run that hides some may have hidden any.
 static bool isTurnedOff(StringRef Check, StringRef File) {
   const auto Options = expectedToOptional(lint::optionsFor(File));
   return is_contained(checkNames(), Check) && Options &&
-         !clang::tidy::GlobList(Options->Checks.value_or("")).contains(Check);
+         (!clang::tidy::GlobList(Options->Checks.value_or(""))
+               .contains(Check) ||
+          lint::minSeverityOf(*Options) > Severity::Low);
 }
 
 bool RunScope::covers(const std::string &File, StringRef Check) {

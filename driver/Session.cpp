@@ -4,9 +4,11 @@
 #include "driver/FixSession.h"
 #include "driver/RunScope.h"
 #include "driver/Shards.h"
+#include "driver/Wants.h"
 #include "driver/baseline/BaselineFile.h"
 #include "driver/baseline/Since.h"
 #include "driver/lint/Dumping.h"
+#include "driver/lint/Interruption.h"
 #include "driver/report/Escape.h"
 #include "driver/report/Formats.h"
 #include "driver/report/Summary.h"
@@ -97,21 +99,28 @@ Expected<ExitStatus> Session::lint(project::Project &Code, project::Plan Work) {
   link::Surroundings Around{Code};
   narrow(Work, Branch ? &*Branch : nullptr, Around);
   ResultPool Results(Files, Around, !Asked.Quiet);
+  const lint::InterruptionGuard Guard;
   Report Found;
   if (Error Failed = Results.report(Work).moveInto(Found))
     return Failed;
-  if (lint::isDumping() && Found.isComplete())
+  if (lint::isDumping() && Found.isComplete() && !lint::isInterrupted())
     return Clean;
   if (Error Failed =
           Branch ? learnFormerFindings(*Branch, Found, Work.Named, Around)
                  : Error::success())
     return Failed;
+  lint::InterruptionGuard::release();
+  Found.IsInterrupted = lint::isInterrupted();
+  if (Branch && Found.IsInterrupted && !Found.Findings.empty())
+    Found.Caveats.insert("some of these findings may be older than " +
+                         Asked.Since);
   baseline::putAside(Known, Files, Found);
-  if (Asked.Fixes)
+  if (Asked.Fixes && !Found.IsInterrupted)
     if (Error Failed = FixSession(Code, Work, Results, Known, Files)
                            .run(Asked, std::move(Found), Epilogue)
                            .moveInto(Found))
       return Failed;
+  explainWants(Work.Jobs, Files, Found);
   Found.MayBeEmpty = Branch || project::onlyCuda();
   return finish(std::move(Found), RunScope(Asked.Paths, Work.Jobs, Code));
 }
@@ -122,6 +131,9 @@ Expected<ExitStatus> Session::merge() {
   Expected<Report> All = mergeReports(Asked.Paths);
   if (!All)
     return All.takeError();
+  erase_if(All->Findings, [](const Finding &Each) {
+    return Each.More.Level < lint::givenMinSeverity();
+  });
   baseline::putAside(Known, Files, *All);
   if (!Asked.NewBaseline.empty() && !All->KnownFindings.empty())
     return createStringError("these reports leave out known findings, which "
@@ -148,7 +160,7 @@ void Session::print(const Report &Found) {
   switch (Asked.Output) {
   case Format::Text:
     // A patch must stand alone, and a new baseline says all that was found.
-    if (!Asked.Diff && Asked.NewBaseline.empty())
+    if (!Asked.Diff && (Asked.NewBaseline.empty() || Found.IsInterrupted))
       printText(Found, Files, Asked.Excerpts, outs());
     return;
   case Format::Json:
@@ -159,22 +171,30 @@ void Session::print(const Report &Found) {
     return printGitHub(Found, outs());
   case Format::GitLab:
     return printGitLab(Found, outs());
+  case Format::Html:
+    return printHtml(Found, Files, outs());
   }
 }
 
 Expected<ExitStatus> Session::finish(Report Found, RunScope Scope) {
   Found.Part = Asked.Part;
-  const bool Records = !Asked.NewBaseline.empty() && !Found.isVoid();
+  const bool Records =
+      !Asked.NewBaseline.empty() && !Found.isVoid() && !Found.IsInterrupted;
   if (Records)
     if (Error Failed = writeBaseline(Found, Scope))
       return Failed;
   print(Found);
   outs().flush();
   tellOmissions(Found, Files);
+  for (const std::string &Caveat : Found.Caveats)
+    tell("warning", Caveat);
   if (Asked.Statistics)
     printStatistics(Found, Files, errs());
   printSummary(Found, aside());
   aside() << Epilogue;
+  printWorst(Found, Files, aside());
+  if (Found.IsInterrupted)
+    tell("error", "the run was interrupted, so this report is incomplete");
   if (Found.isVoid())
     tell("error", Found.LeftOut.empty()
                       ? "found no file to check; name the files or their "

@@ -2,6 +2,7 @@
 import os
 import re
 import shlex
+import shutil
 import sys
 from pathlib import Path
 
@@ -33,6 +34,11 @@ if (torch / "include" / "ATen").is_dir():
     config.available_features.add("torch")
 else:
     lit_config.note(f"the tests that need PyTorch are skipped, since its headers are not in {torch}")
+if browser := shutil.which("chromium") or shutil.which("google-chrome"):
+    config.available_features.add("browser")
+    config.substitutions.append(("%browser", shlex.quote(browser)))
+else:
+    lit_config.note("the test of the HTML page is skipped, since Chromium is not installed")
 # With -I, which must not make them the user's code.
 torch_flags = [f"-I{torch}/include", "-idirafter", f"{source}/driver/nvcc/dialect/fallback", "-std=c++20"]
 config.substitutions += [

@@ -91,10 +91,23 @@ static Pairing pairAll(ArrayRef<Entry> Entries, ArrayRef<Entry> Found,
                        Workspace &Files) {
   Pairing Pairs(Entries, Found);
   Pairs.joinStrings();
-  // The statement may have moved to another function of its file.
+  constexpr unsigned Everything = File | Function | Code | Before | After;
+  Pairs.pair(Everything);
+
+  // A statement that is still in its place with no finding has been mended, so
+  // an equal one elsewhere is not it.
+  StringSet<> Reported;
+  for (const Entry &Each : Pairs.New)
+    Reported.insert(keyOf(Each, Everything));
+  auto MayHaveMoved = [&](const Entry &Old) {
+    return Reported.contains(keyOf(Old, Everything)) ||
+           !Files.text(Old.File).statements().stillHas(Old.Id);
+  };
+  // It may have moved to another function of its file.
   for (const unsigned Scope : {unsigned{File | Function}, unsigned{File}})
     for (const unsigned Around : {Before | After, +Before, +After, 0})
-      Pairs.pair(Scope | Code | Around);
+      if (!Pairs.Paired.all())
+        Pairs.pair(Scope | Code | Around, MayHaveMoved);
 
   // Or with its function to another file. A copy is new, and so is a statement
   // like one that was fixed elsewhere. This goes by the old file's text, since

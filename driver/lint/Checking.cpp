@@ -73,6 +73,8 @@ static Finding findingOf(const ClangTidyError &Error, SourceManager &Sources,
               messageOf(Error.Message, Sources, Opened)};
   for (const tooling::DiagnosticMessage &Note : Error.Notes)
     Out.Notes.push_back(messageOf(Note, Sources, Opened));
+  Out.More = recall(
+      {Out.Check, Out.Warning.At.File, Out.Warning.At.Line, Out.Warning.Text});
   return Out;
 }
 

@@ -23,6 +23,16 @@ static cl::opt<std::string>
                      cl::desc("Checks whose findings are shown as errors"),
                      cl::cat(project::optionCategory()));
 
+static cl::opt<Severity> MinSeverity(
+    "min-severity", cl::init(Severity::Low),
+    cl::desc("Report only the findings of this severity or a higher one"),
+    cl::values(clEnumValN(Severity::High, "high",
+                          "A wrong result, a crash or a hang"),
+               clEnumValN(Severity::Medium, "medium",
+                          "The same for some input, or a loss that grows"),
+               clEnumValN(Severity::Low, "low", "Hygiene (default)")),
+    cl::cat(project::optionCategory()));
+
 static cl::opt<std::string>
     HeaderFilter("header-filter", cl::value_desc("regex"),
                  cl::desc("Show findings only in the headers that match "
@@ -45,6 +55,12 @@ static cl::opt<std::string>
                cl::cat(project::optionCategory()));
 
 StringRef givenChecks() { return Checks; }
+
+Severity givenMinSeverity() { return MinSeverity; }
+
+std::optional<Severity> minSeverityOf(const ClangTidyOptions &Options) {
+  return severityNamed(Options.CheckOptions.lookup(MinSeverityOption).Value);
+}
 
 /// The first fault in any configuration that was read.
 static std::string Broken;
@@ -99,6 +115,9 @@ createProvider(bool WithGivenChecks) {
         {&ExcludeHeaderFilter, &Overrides.ExcludeHeaderFilterRegex}})
     if (Given->getNumOccurrences())
       *Field = *Given;
+  if (MinSeverity.getNumOccurrences())
+    Overrides.CheckOptions[MinSeverityOption] =
+        ClangTidyOptions::ClangTidyValue(nameOf(MinSeverity));
   if (!WithGivenChecks)
     Overrides.Checks.reset();
   if (Config.empty() && ConfigFile.empty())

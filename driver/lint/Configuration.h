@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include "checks/Severity.h"
 #include "clang-tidy/ClangTidyOptions.h"
 #include "llvm/Support/Error.h"
 
@@ -10,6 +11,13 @@ namespace cudatidy::lint {
 
 /// The value of `--checks`.
 llvm::StringRef givenChecks();
+
+/// The value of `--min-severity`, or the lowest.
+Severity givenMinSeverity();
+
+/// Empty if \p Options name none, or name it wrongly.
+std::optional<Severity>
+minSeverityOf(const clang::tidy::ClangTidyOptions &Options);
 
 enum class CheckSet {
   Asked,

@@ -4,6 +4,7 @@
 #include "driver/lint/Locations.h"
 #include "clang/Basic/DiagnosticFrontend.h"
 #include "clang/Basic/DiagnosticLex.h"
+#include "clang/Basic/DiagnosticSema.h"
 #include "clang/Driver/CreateInvocationFromArgs.h"
 #include "clang/Frontend/CompilerInstance.h"
 
@@ -25,6 +26,18 @@ static StringRef adviceOnFile(unsigned Id) {
   default:
     return "";
   }
+}
+
+/// The header or the macro whose lack an error tells of, or "". A name in
+/// capitals is taken for a macro's.
+static std::string missingIn(unsigned Id, StringRef Text) {
+  const StringRef Name = Text.split('\'').second.split('\'').first;
+  const bool IsUndeclared =
+      Id == diag::err_undeclared_var_use || Id == diag::err_unknown_typename;
+  return Id == diag::err_pp_file_not_found ||
+                 (IsUndeclared && Name.size() > 2 && Name == Name.upper())
+             ? Name.str()
+             : "";
 }
 
 void Errors::HandleDiagnostic(DiagnosticsEngine::Level Level,
@@ -56,7 +69,12 @@ void Errors::HandleDiagnostic(DiagnosticsEngine::Level Level,
   First = {"", Where(), Text.str().str(),
            LacksFile ? Advice.str()
                      : "correct the code or, if it compiles, give its flags "
-                       "with -p <build folder> or --extra-arg"};
+                       "with -p <build folder> or --extra-arg",
+           missingIn(Info.getID(), Text)};
+  if (!LacksFile && !First->Missing.empty())
+    First->Advice =
+        "if the build defines this macro, do so with --extra-arg=-D" +
+        First->Missing + "=<value>";
 }
 
 std::shared_ptr<CompilerInvocation>

@@ -27,11 +27,19 @@ static void join(Source &Kept, const Source &Other) {
   Kept.IsFiltered = IsFiltered;
 }
 
+static void keepWorse(Finding &Kept, const Finding &Other) {
+  if (Kept.More.Level < Other.More.Level)
+    Kept = Other;
+}
+
 void Result::normalize() {
   unite(Functions);
-  keepOneOfEach(Findings, [](const Finding &F) {
-    return std::tie(F.Warning.At.File, F.Warning.At.Offset, F.Check);
-  });
+  keepOneOfEach(
+      Findings,
+      [](const Finding &F) {
+        return std::tie(F.Warning.At.File, F.Warning.At.Offset, F.Check);
+      },
+      keepWorse);
   keepOneOfEach(Failures, [](const Failure &F) { return std::tie(F.Unit); });
   keepOneOfEach(GivenUpOn, [](const GivenUp &G) {
     return std::tie(G.At.File, G.At.Offset);

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "checks/Details.h"
 #include "driver/lint/Judged.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringRef.h"
@@ -39,6 +40,7 @@ struct Finding {
   bool IsError = false; ///< By WarningsAsErrors.
   Message Warning;
   std::vector<Message> Notes;
+  Details More;
 };
 
 /// Why a translation unit was analysed only in part, or not at all.
@@ -46,7 +48,8 @@ struct Failure {
   std::string Unit; ///< The main file.
   Location At;      ///< The first error, or else the main file.
   std::string Cause;
-  std::string Advice; ///< What the user can do about it; may be empty.
+  std::string Advice;  ///< What the user can do about it; may be empty.
+  std::string Missing; ///< The header or macro for want of which it failed.
 };
 
 /// A function in which an engine ran out of steps.
@@ -82,6 +85,8 @@ struct Result {
   std::vector<Judged> Functions;
   /// It rests on the code of other translation units too.
   bool IsLinked = false;
+  /// The run was interrupted before the job ended. Never cached.
+  bool IsUnfinished = false;
   /// Set by FollowUps, and so neither cached nor appended: the guesses that led
   /// to an error, each with that, and those that worked, each with its flags.
   std::vector<Guess> FailedAttempts, SwitchedOn;

@@ -4,6 +4,19 @@
 
 #include "driver/lint/Result.h"
 
+namespace cudatidy {
+
+template <typename Archive> void fields(Archive &Pass, ElementAccess &A) {
+  Pass(A.Thread, A.Element, A.Writes, A.IsAtWarning, A.IsWitness);
+}
+template <typename Archive> void fields(Archive &Pass, Details &D) {
+  auto Level = static_cast<uint8_t>(D.Level);
+  Pass(Level, D.Flow, D.Touched.Name, D.Touched.Length, D.Touched.Accesses);
+  D.Level = static_cast<Severity>(Level);
+}
+
+} // namespace cudatidy
+
 namespace cudatidy::lint {
 
 template <typename Archive> void fields(Archive &Pass, Location &P) {
@@ -16,10 +29,10 @@ template <typename Archive> void fields(Archive &Pass, Message &M) {
   Pass(M.At, M.Text, M.Fix);
 }
 template <typename Archive> void fields(Archive &Pass, Finding &F) {
-  Pass(F.Check, F.IsError, F.Warning, F.Notes);
+  Pass(F.Check, F.IsError, F.Warning, F.Notes, F.More);
 }
 template <typename Archive> void fields(Archive &Pass, Failure &F) {
-  Pass(F.Unit, F.At, F.Cause, F.Advice);
+  Pass(F.Unit, F.At, F.Cause, F.Advice, F.Missing);
 }
 template <typename Archive> void fields(Archive &Pass, GivenUp &G) {
   Pass(G.At, G.Function);

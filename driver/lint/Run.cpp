@@ -6,6 +6,7 @@
 #include "driver/lint/Configuration.h"
 #include "driver/lint/Dumping.h"
 #include "driver/lint/FollowUps.h"
+#include "driver/lint/Interruption.h"
 #include "driver/lint/ResultFields.h"
 #include "driver/lint/Workers.h"
 #include "driver/project/Options.h"
@@ -38,6 +39,8 @@ struct Task {
   project::Job Job;
   ClangTidyOptions Options;
   Result *Out = nullptr;
+  /// Taken out of Options, so that the cache serves every choice.
+  Severity Least = Severity::Low;
 };
 
 class Runner : link::ImageStore::Maker {
@@ -98,6 +101,10 @@ static Expected<Task> taskFor(const project::Job &Job, CheckSet Checks) {
     return Options.takeError();
   Task Made{Job, std::move(*Options)};
   applyExtraArguments(Made);
+  if (const std::optional<Severity> Least = minSeverityOf(Made.Options)) {
+    Made.Options.CheckOptions.erase(MinSeverityOption);
+    Made.Least = Checks == CheckSet::Asked ? *Least : Severity::Low;
+  }
   return Made;
 }
 
@@ -230,6 +237,10 @@ void Runner::work(const Task &Next, Shortcuts Allowed,
 void Runner::fail(const Task &Failed, Shortcuts Used, Error Why) {
   const std::string &File = Failed.Job.File;
   handleAllErrors(std::move(Why), [&](const ErrorInfoBase &Cause) {
+    if (isInterrupted()) {
+      Failed.Out->IsUnfinished = true;
+      return;
+    }
     const bool TimedOut = Cause.convertToErrorCode() == std::errc::timed_out;
     if (!TimedOut && (Used.SkipBodies || Used.Precompile)) {
       project::explain(File + ": " + Cause.message() +
@@ -282,7 +293,7 @@ void Runner::run(ArrayRef<Task> Tasks) {
 }
 
 void Runner::finish() {
-  if (Wrote)
+  if (Wrote && !isInterrupted())
     Cache.trim();
 }
 
@@ -292,7 +303,7 @@ static void followUp(ArrayRef<Task> Tasks, Runner &Work) {
   for (const Task &Each : Tasks)
     Pending.emplace_back(Each.Job, *Each.Out);
   std::vector<Result> Tried(Tasks.size());
-  while (true) {
+  while (!isInterrupted()) {
     std::vector<Task> Round;
     std::vector<size_t> Askers;
     for (const auto [I, Each] : enumerate(Pending))
@@ -303,6 +314,8 @@ static void followUp(ArrayRef<Task> Tasks, Runner &Work) {
     if (Round.empty())
       return;
     Work.run(Round);
+    if (isInterrupted())
+      return;
     for (const size_t I : Askers)
       Pending[I].take(Tried[I]);
   }
@@ -325,6 +338,10 @@ Expected<std::vector<Result>> runJobs(ArrayRef<project::Job> Jobs,
   Work.run(Tasks);
   followUp(Tasks, Work);
   Work.finish();
+  for (const Task &Each : Tasks)
+    erase_if(Each.Out->Findings, [&](const Finding &Found) {
+      return Found.More.Level < Each.Least;
+    });
   return Results;
 }
 

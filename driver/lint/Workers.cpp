@@ -1,6 +1,7 @@
 // Forks the workers and collects their answers.
 
 #include "driver/lint/Workers.h"
+#include "driver/lint/Interruption.h"
 #include "driver/project/Options.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/Threading.h"
@@ -53,6 +54,7 @@ static void useLargePages() {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() != Parent)
     _exit(1);
+  InterruptionGuard::release();
   limit(RLIMIT_CORE, 0);
   if (TimeLimit)
     limit(RLIMIT_CPU, TimeLimit);
@@ -68,9 +70,15 @@ static void useLargePages() {
   _exit(Out.has_error());
 }
 
+static Error interruption() {
+  return errorCodeToError(make_error_code(std::errc::interrupted));
+}
+
 void Workers::start(function_ref<std::string()> Task, Done Then) {
   while (Busy.size() >= hardware_concurrency(Jobs).compute_thread_count())
     waitForOne();
+  if (isInterrupted())
+    return Then(interruption());
   int Ends[2];
   if (pipe(Ends) != 0)
     return Then(errorCodeToError(errnoAsErrorCode()));
@@ -112,7 +120,13 @@ void Workers::waitForOne() {
   for (const Running &Worker : Busy)
     Pipes.push_back({Worker.Pipe, POLLIN, 0});
   while (true) {
-    sys::RetryAfterSignal(-1, poll, Pipes.data(), Pipes.size(), -1);
+    if (isInterrupted())
+      for (const Running &Worker : Busy)
+        kill(Worker.Process, SIGKILL);
+    // The limit is for a signal that comes just before the wait.
+    constexpr int Milliseconds = 1000;
+    if (poll(Pipes.data(), Pipes.size(), Milliseconds) <= 0)
+      continue;
     for (size_t I = 0; I < Busy.size(); ++I) {
       if (!Pipes[I].revents || receive(Busy[I].Pipe, Busy[I].Output))
         continue;
@@ -122,7 +136,8 @@ void Workers::waitForOne() {
       int Status = 0;
       sys::RetryAfterSignal(-1, waitpid, Ended.Process, &Status, 0);
       if (Status != 0)
-        return Ended.Then(causeOfDeath(Status));
+        return Ended.Then(isInterrupted() ? interruption()
+                                          : causeOfDeath(Status));
       return Ended.Then(std::move(Ended.Output));
     }
   }

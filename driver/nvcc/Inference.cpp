@@ -1,8 +1,9 @@
 // Follows includes by their text, and finds the folders that they need.
 
 #include "driver/nvcc/Inference.h"
+#include "driver/nvcc/BuildFlags.h"
 #include "driver/nvcc/Installation.h"
-#include "driver/nvcc/Makefile.h"
+#include "driver/nvcc/Libraries.h"
 #include "driver/nvcc/RawTokens.h"
 #include "driver/nvcc/Translate.h"
 #include "driver/nvcc/Tree.h"
@@ -33,6 +34,13 @@ bool isHeader(StringRef File) {
 
 bool isSource(StringRef File) {
   return hasExtension(File, {".cu", ".c", ".c++", ".cc", ".cpp", ".cxx"});
+}
+
+StringRef headerMadeFrom(StringRef File) {
+  const StringRef Made = sys::path::stem(File);
+  return hasExtension(File, {".in", ".cmake", ".cmakein"}) && isHeader(Made)
+             ? Made
+             : "";
 }
 
 bool isCudaFile(StringRef File) { return hasExtension(File, {".cu", ".cuh"}); }
@@ -127,15 +135,25 @@ std::string Inference::folderFor(StringRef Name, StringRef From) {
   return Best.empty() ? "" : Best.drop_back(Name.size() + 1).str();
 }
 
-/// A project's copy of such a header is a stand-in for some other platform.
-static bool isInstalled(const Skimmed::Include &Include) {
+static bool isInToolkit(StringRef Name) {
   static const std::string Toolkit =
       defaultToolkit().value_or(nvcc::Toolkit{"/usr/include"}).Include;
+  return sys::fs::exists(Toolkit + "/" + Name) ||
+         sys::fs::exists(Toolkit + "/cccl/" + Name);
+}
+
+bool Inference::isGenerated(StringRef Name, StringRef From) {
+  return isHeader(Name) && !Name.contains('/') && isInToolkit(Name) &&
+         !folderFor((Name + ".in").str(), From).empty();
+}
+
+/// A project's copy of such a header is a stand-in for some other platform.
+static bool isInstalled(const Skimmed::Include &Include) {
   auto IsIn = [&](const Twine &Folder) {
     return sys::fs::exists(Folder + "/" + Include.Name);
   };
   const bool IsStandard = Include.Name.find_first_of("./") == std::string::npos;
-  return IsStandard || IsIn(Toolkit) || IsIn(Toolkit + "/cccl") ||
+  return IsStandard || isInToolkit(Include.Name) ||
          (Include.Angled &&
           (IsIn("/usr/include") || IsIn(resourceFolder() + "/include") ||
            IsIn(dialectFolder() + "/fallback") ||
@@ -184,7 +202,10 @@ Reach Inference::reach(StringRef File, std::vector<std::string> Folders) {
     Out.UsesCuda |= Text.NamesCuda;
     for (const Skimmed::Include &Include : Text.Includes) {
       std::string Found = Include.Angled ? "" : findIn(Beside, Include.Name);
-      if (Found.empty() && isInstalled(Include))
+      // The project's own header of that name, once generated, is the right
+      // one.
+      if (Found.empty() && isInstalled(Include) &&
+          !isGenerated(Include.Name, File))
         continue;
       if (Found.empty())
         Found = findIn(Folders, Include.Name);
@@ -193,6 +214,12 @@ Reach Inference::reach(StringRef File, std::vector<std::string> Folders) {
         continue;
       if (Found.empty() && !findIn(SystemFolders, Include.Name).empty())
         continue;
+      if (const std::string Folder =
+              Found.empty() ? libraryFolderFor(Include.Name) : "";
+          !Folder.empty() && folderFor(Include.Name, File).empty()) {
+        Out.Libraries.insert(Folder);
+        continue;
+      }
       if (const std::string Folder =
               Found.empty() ? folderFor(Include.Name, File) : "";
           !Folder.empty() && !isForOtherVendors(Include, Folder)) {
@@ -263,6 +290,8 @@ CompileCommand Inference::complete(StringRef File, CompileCommand Command) {
   // This spelling, unlike nvcc's `-I`, is not split at commas.
   for (const std::string &Folder : Folders)
     Command.CommandLine.push_back("--include-directory=" + Folder);
+  for (const std::string &Folder : Reached.Libraries)
+    append_values(Command.CommandLine, "-isystem", Folder);
   const bool HasMarks = any_of(Reached.Files, [&](StringRef Included) {
     return skim(Included).DefinesMarks;
   });
@@ -281,7 +310,7 @@ CompileCommand Inference::complete(StringRef File, CompileCommand Command) {
 CompileCommand plainCommand(StringRef File) {
   const StringRef Folder = sys::path::parent_path(File);
   CompileCommand Command(Folder, File, {"nvcc"}, "");
-  append_range(Command.CommandLine, makefileFlags(Folder));
+  append_range(Command.CommandLine, buildFlagsFor(Folder));
   return Command;
 }
 

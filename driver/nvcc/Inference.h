@@ -30,6 +30,7 @@ struct Skimmed {
 struct Reach {
   std::set<std::string> Files;      ///< Real paths, without the file itself.
   std::vector<std::string> Folders; ///< Those that had to be inferred.
+  std::set<std::string> Libraries;  ///< The same, of installed libraries.
   bool UsesCuda = false;
   /// Of the headers of PyTorch that no folder holds.
   TorchUse Torch = TorchUse::None;
@@ -60,6 +61,9 @@ private:
   /// The folder in which \p Name leads to the project's file nearest \p From.
   std::string folderFor(llvm::StringRef Name, llvm::StringRef From);
 
+  /// Whether the project has a template for the toolkit's header \p Name.
+  bool isGenerated(llvm::StringRef Name, llvm::StringRef From);
+
   /// Puts the flags of a PyTorch extension ahead of those of \p Command.
   void addExtensionFlags(llvm::StringRef File,
                          clang::tooling::CompileCommand &Command);
@@ -74,6 +78,9 @@ private:
 bool isHeader(llvm::StringRef File);
 bool isSource(llvm::StringRef File);
 
+/// `config.h` for a template such as `src/config.h.in`, and else "".
+llvm::StringRef headerMadeFrom(llvm::StringRef File);
+
 /// A `.cu` or `.cuh` file.
 bool isCudaFile(llvm::StringRef File);
 
@@ -83,7 +90,7 @@ bool isFragment(llvm::StringRef File);
 /// Whether \p Name is `__device__` or comes from one of CUDA's libraries.
 bool isCudaName(llvm::StringRef Name);
 
-/// `nvcc` with the macros of the project's Makefile.
+/// `nvcc` with the flags of the project's build files.
 clang::tooling::CompileCommand plainCommand(llvm::StringRef File);
 
 /// A command, still to be translated, for a file that no database lists.

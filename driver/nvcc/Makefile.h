@@ -1,15 +1,14 @@
-// Reads the macros that a Makefile plainly gives to a CUDA build. Nothing in it
-// is run or expanded.
+// Reads the flags that a plain `make` would give to a CUDA build.
 
 #pragma once
 
-#include "llvm/ADT/StringRef.h"
-#include <string>
-#include <vector>
+#include "driver/nvcc/BuildFlags.h"
 
 namespace cudatidy::nvcc {
 
-/// The `-D` and `-I` arguments from the nearest Makefile in or above \p Folder.
-std::vector<std::string> makefileFlags(llvm::StringRef Folder);
+/// Reads the nearest makefile from \p Folder up to \p Root, and what it
+/// includes.
+void readMakefile(llvm::StringRef Folder, llvm::StringRef Root,
+                  BuildFlags &Out);
 
 } // namespace cudatidy::nvcc

@@ -4,6 +4,7 @@
 #include "driver/nvcc/Architectures.h"
 #include "driver/nvcc/HostArguments.h"
 #include "driver/nvcc/Installation.h"
+#include "driver/nvcc/Libraries.h"
 #include "driver/nvcc/Torch.h"
 #include "clang/Basic/LangStandard.h"
 #include "llvm/ADT/StringExtras.h"
@@ -25,7 +26,8 @@ static StringRef compilerOf(ArrayRef<std::string> Words) {
       break;
     if (!Word.contains('=') &&
         (Name.contains("nvcc") || Name.contains("clang") ||
-         Name.contains("++") || Name == "cc" || Name.contains("gcc")))
+         Name.contains("++") || Name == "cc" || Name.contains("gcc") ||
+         isMpiWrapper(Word)))
       return Word;
   }
   return Words.empty() ? StringRef() : StringRef(Words.front());
@@ -39,7 +41,10 @@ static StringRef languageOf(StringRef File, StringRef Given,
   if (Given == "c" || Given == "c++")
     return Given;
   if (Extension == ".c")
-    return CompilerName.contains("++") ? "c++" : "c";
+    return CompilerName.contains("++") || CompilerName.ends_with("xx") ||
+                   CompilerName == "mpiCC"
+               ? "c++"
+               : "c";
   // Kokkos's nvcc_wrapper gives every C++ file to nvcc as CUDA.
   return Extension == ".cu" || CompilerName == "nvcc_wrapper" ? "cuda" : "c++";
 }
@@ -147,6 +152,12 @@ static HostArguments readArguments(const CompileCommand &Original, bool AsNvcc,
     Words = std::move(*Expanded);
   else
     Problem = toString(Expanded.takeError());
+  // As the compiler, or as nvcc's host compiler after `-ccbin`.
+  for (const StringRef Word : Original.CommandLine)
+    if (const std::string Folder = folderOfMpiWrapper(
+            Word.starts_with("-") ? Word.split('=').second : Word);
+        !Folder.empty())
+      append_values(Words, "-isystem", Folder);
   return readHostArguments(AsNvcc ? respell(Words) : Words, Original.Directory);
 }
 

@@ -15,24 +15,30 @@ struct Level {
   StringLiteral OnGitHub, OnGitLab;
 };
 constexpr Level AsError{"error", "critical"}, AsWarning{"warning", "major"},
-    AsNotice{"notice", "info"};
+    AsHygiene{"notice", "minor"}, AsNotice{"notice", "info"};
 
 struct Annotation {
   Span At;
   StringRef Check;
-  Level Severity;
+  Level Rank;
   std::string Fingerprint;
   std::vector<std::string> Lines;
 };
 
 } // namespace
 
+static Level levelOf(const Finding &Found) {
+  return Found.IsError || Found.More.Level == Severity::High ? AsError
+         : Found.More.Level == Severity::Medium              ? AsWarning
+                                                             : AsHygiene;
+}
+
 static std::vector<Annotation> annotations(const Report &All) {
   std::vector<Annotation> Out;
   for (const Finding &Each : All.Findings) {
     Out.push_back({Each.Warning.At,
                    Each.Check,
-                   Each.IsError ? AsError : AsWarning,
+                   levelOf(Each),
                    Each.Fingerprint,
                    {printable(Each.Warning.Text)}});
     for (const Message &Note : Each.Notes)
@@ -73,7 +79,7 @@ void printGitHub(const Report &All, raw_ostream &Out) {
   constexpr StringLiteral InData = "%\r\n", InProperty = "%\r\n:,";
   for (const Annotation &Each : annotations(All))
     // The log shows only the message, so that repeats the place.
-    Out << "::" << Each.Severity.OnGitHub
+    Out << "::" << Each.Rank.OnGitHub
         << " file=" << encoded(Each.At.File, InProperty)
         << ",line=" << Each.At.Begin.Line << ",col=" << Each.At.Begin.Column
         << ",endColumn=" << Each.At.End.Column
@@ -82,6 +88,16 @@ void printGitHub(const Report &All, raw_ostream &Out) {
                        join(Each.Lines, "\n"),
                    InData)
         << '\n';
+  auto OfRun = [&](Level Rank, StringRef Title, StringRef Text) {
+    Out << "::" << Rank.OnGitHub << " title=" << Title
+        << "::" << encoded(Text, InData) << '\n';
+  };
+  for (const std::string &Caveat : All.Caveats)
+    OfRun(AsWarning, "caveat", printable(Caveat));
+  if (All.IsInterrupted)
+    OfRun(AsError, "interrupted", InterruptedText);
+  if (const std::string Counts = extentsText(All); !Counts.empty())
+    OfRun(AsNotice, "coverage", StringRef(Counts).rtrim());
 }
 
 void printGitLab(const Report &All, raw_ostream &Out) {
@@ -93,7 +109,7 @@ void printGitLab(const Report &All, raw_ostream &Out) {
           Object{{"check_name", asUtf8(Each.Check)},
                  {"description", join(Each.Lines, "\n")},
                  {"fingerprint", asUtf8(Each.Fingerprint)},
-                 {"severity", Each.Severity.OnGitLab},
+                 {"severity", Each.Rank.OnGitLab},
                  {"location",
                   Object{{"path", asUtf8(Each.At.File)},
                          {"lines", Object{{"begin", Each.At.Begin.Line}}}}}});

@@ -87,6 +87,7 @@ Finding Describer::findingOf(const lint::Finding &From) const {
   };
   Finding Out{From.Check, From.IsError, Unit, MessageOf(From.Warning)};
   transform(From.Notes, std::back_inserter(Out.Notes), MessageOf);
+  Out.More = From.More;
   const SourceText &Text = Files.text(Out.Warning.At.File);
   Out.Id = Text.statements().identify(Out.Warning.At.Begin.Offset);
   Out.Fingerprint = fingerprint(Out, Text);
@@ -100,8 +101,8 @@ void describe(StringRef Unit, const lint::Result &Found, Workspace &Files,
   for (const lint::Finding &Each : Found.Findings)
     Out.Findings.push_back(Make.findingOf(Each));
   for (const lint::Failure &Each : Found.Failures)
-    Out.Failures.push_back(
-        {Make.Unit, Make.spanOf(Each.At), Each.Cause, Each.Advice});
+    Out.Failures.push_back({Make.Unit, Make.spanOf(Each.At), Each.Cause,
+                            Each.Advice, Each.Missing});
   for (const lint::GivenUp &Each : Found.GivenUpOn)
     Out.GivenUpOn.push_back({Make.spanOf(Each.At), Each.Function});
   for (lint::Judged Each : Found.Functions) {

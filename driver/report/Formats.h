@@ -24,6 +24,12 @@ void printGitHub(const Report &All, llvm::raw_ostream &Out);
 /// A Code Quality report.
 void printGitLab(const Report &All, llvm::raw_ostream &Out);
 
+/// One page that needs nothing else, with the source lines of each finding.
+void printHtml(const Report &All, Workspace &Files, llvm::raw_ostream &Out);
+
+inline constexpr llvm::StringLiteral InterruptedText =
+    "The run was interrupted, so this report is incomplete.";
+
 /// These stand where a format needs a check's name for what is no finding.
 inline constexpr llvm::StringLiteral FailureName = "not-analysed",
                                      GivenUpName = "given-up",
@@ -36,5 +42,11 @@ std::string placeText(llvm::StringRef File, const Span &At);
 std::string failureText(const Failure &Failed);
 std::string givenUpText(const GivenUp &Function);
 std::string omissionText(const Omission &Omitted);
+
+/// How many kernels and host functions were judged to each extent, a line each.
+std::string extentsText(const Report &All);
+
+/// \p Code as a terminal shows it from the start of a line.
+std::string laidOut(llvm::StringRef Code);
 
 } // namespace cudatidy::report

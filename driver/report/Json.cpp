@@ -32,11 +32,29 @@ template <typename Archive> static void members(Archive &Pass, Message &M) {
   Pass("fix", M.Edits);
 }
 
+template <typename Archive>
+static void members(Archive &Pass, ElementAccess &A) {
+  Pass("thread", A.Thread);
+  Pass("element", A.Element);
+  Pass("writes", A.Writes);
+  Pass("isAtWarning", A.IsAtWarning);
+  Pass("isWitness", A.IsWitness);
+}
+
 template <typename Archive> static void members(Archive &Pass, Finding &F) {
   Pass("check", F.Check);
   Pass("isError", F.IsError);
   members(Pass, F.Warning);
   Pass("notes", F.Notes);
+  Pass.severity(F.More.Level, usualSeverityOf(F.Check));
+  if (Pass.has("flow", F.More.Flow.size() > 1))
+    Pass.indexes("flow", F.More.Flow, F.Notes.size());
+  if (Footprint &Touched = F.More.Touched;
+      Pass.has("accesses", !Touched.Accesses.empty())) {
+    Pass("element", Touched.Name);
+    Pass("bufferLength", Touched.Length);
+    Pass("accesses", Touched.Accesses);
+  }
   Pass("mainFile", F.Unit);
   Pass("function", F.Id.Function);
   Pass("code", F.Id.Code);
@@ -51,6 +69,8 @@ template <typename Archive> static void members(Archive &Pass, Failure &F) {
   Pass("mainFile", F.Unit);
   Pass("message", F.Cause);
   Pass("advice", F.Advice);
+  if (Pass.has("missing", !F.Missing.empty()))
+    Pass("missing", F.Missing);
   members(Pass, F.At);
 }
 
@@ -97,6 +117,10 @@ template <typename Archive> static void members(Archive &Pass, Report &R) {
   Pass("mayBeEmpty", R.MayBeEmpty);
   if (Pass.has("judged", !R.Functions.empty()))
     Pass("judged", R.Functions);
+  if (Pass.has("interrupted", R.IsInterrupted))
+    Pass("interrupted", R.IsInterrupted);
+  if (Pass.has("caveats", !R.Caveats.empty()))
+    Pass("caveats", R.Caveats);
 }
 
 /// JSON cannot hold text that is not UTF-8. Such text is written as well as it
@@ -132,6 +156,12 @@ struct Writer {
   void unlessEqual(StringRef Key, unsigned Member, unsigned Usual) {
     if (Member != Usual)
       Json.attribute(Key, Member);
+  }
+  void severity(Severity Level, Severity) {
+    Json.attribute("severity", nameOf(Level));
+  }
+  void indexes(StringRef Key, ArrayRef<unsigned> List, size_t) {
+    Json.attribute(Key, json::Array(List));
   }
   /// Whether to pass on a member that a report need not have.
   static bool has(StringRef, bool IsWorthWriting = true) {
@@ -190,6 +220,21 @@ public:
     Member = Usual;
     if (has(Key))
       (*this)(Key, Member);
+  }
+  void severity(Severity &Level, Severity Usual) {
+    std::string Name = nameOf(Usual).str();
+    if (has("severity"))
+      (*this)("severity", Name);
+    Level = severityNamed(Name).value_or(Usual);
+    if (Good && Name != nameOf(Level))
+      fail(Where.field("severity"), "expected high, medium or low");
+  }
+  void indexes(StringRef Key, std::vector<unsigned> &List, size_t Most) {
+    std::vector<uint64_t> Read;
+    readExact(Key, Read);
+    if (any_of(Read, [&](uint64_t Index) { return Index > Most; }))
+      fail(Where.field(Key), "number too large");
+    List.assign(Read.begin(), Read.end());
   }
   bool has(StringRef Key, bool = true) const {
     return Good && Object->get(Key);

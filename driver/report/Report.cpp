@@ -20,6 +20,12 @@ bool operator==(const Edit &A, const Edit &B) {
 
 /// The story is that of the first main file, whichever shard that was in.
 static void join(Finding &Kept, const Finding &Other) {
+  // What one unit shows to be worse is that bad.
+  if (Kept.More.Level != Other.More.Level) {
+    if (Kept.More.Level < Other.More.Level)
+      Kept = Other;
+    return;
+  }
   // A unit that has only linked the code cannot make a fix for it.
   if (auto IsOwn = [](const Finding &F) { return F.Unit == F.Warning.At.File; };
       IsOwn(Kept) != IsOwn(Other)) {
@@ -70,7 +76,7 @@ size_t Report::checkedFiles() const {
 }
 
 bool Report::isComplete() const {
-  return Failures.empty() && !isVoid() &&
+  return Failures.empty() && !isVoid() && !IsInterrupted &&
          none_of(LeftOut, std::mem_fn(&Omission::IsError));
 }
 
@@ -100,13 +106,14 @@ Expected<Report> merge(ArrayRef<Report> Parts) {
     return Failed;
   Report All;
   All.MayBeEmpty = any_of(Parts, std::mem_fn(&Report::MayBeEmpty));
+  All.IsInterrupted = any_of(Parts, std::mem_fn(&Report::IsInterrupted));
   for (const Report &Each : Parts) {
     append_range(All.Findings, Each.Findings);
     append_range(All.Failures, Each.Failures);
     append_range(All.GivenUpOn, Each.GivenUpOn);
     append_range(All.LeftOut, Each.LeftOut);
     append_range(All.Functions, Each.Functions);
-    for (const auto Names : {&Report::Units, &Report::Covered,
+    for (const auto Names : {&Report::Units, &Report::Covered, &Report::Caveats,
                              &Report::KnownFindings, &Report::KnownFailures})
       (All.*Names).insert((Each.*Names).begin(), (Each.*Names).end());
   }

@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include "checks/Details.h"
 #include "driver/lint/Judged.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
@@ -57,6 +58,7 @@ struct Finding {
   std::string Unit; ///< The first main file that showed it.
   Message Warning;
   std::vector<Message> Notes;
+  Details More;
   Identity Id;
   std::string Fingerprint; ///< Unique within a report.
 };
@@ -66,7 +68,8 @@ struct Failure {
   std::string Unit;
   Span At;
   std::string Cause;
-  std::string Advice; ///< May be empty.
+  std::string Advice;  ///< May be empty.
+  std::string Missing; ///< The header or macro for want of which it failed.
 };
 
 struct GivenUp {
@@ -103,6 +106,11 @@ struct Report {
   /// Whether an option picked the files, and so may rightly have picked none.
   bool MayBeEmpty = true;
 
+  /// The run was told to stop before its end.
+  bool IsInterrupted = false;
+  /// What makes the findings of the whole run less sure.
+  std::set<std::string> Caveats;
+
   /// What a baseline or `--since` has put aside: fingerprints, and main files.
   std::set<std::string> KnownFindings, KnownFailures;
 
@@ -117,7 +125,7 @@ struct Report {
 
   /// Whether no file was checked although some should have been.
   bool isVoid() const {
-    return !MayBeEmpty && Part.Count == 1 && !checkedFiles();
+    return !MayBeEmpty && !IsInterrupted && Part.Count == 1 && !checkedFiles();
   }
 
   /// Whether all that had to be analysed was, or is known not to be.

@@ -74,6 +74,25 @@ static Object fix(const Fix &Edits, StringRef Description) {
                 {"artifactChanges", std::move(Changes)}};
 }
 
+static StringRef levelOf(Severity Rated) {
+  return Rated == Severity::High     ? "error"
+         : Rated == Severity::Medium ? "warning"
+                                     : "note";
+}
+
+static Object codeFlow(const Finding &Found) {
+  Array Steps;
+  for (const unsigned Index : Found.More.Flow) {
+    const Message &Said = Index ? Found.Notes[Index - 1] : Found.Warning;
+    Object Place = location(Said.At);
+    Place["message"] = message(Said.Text);
+    Steps.push_back(Object{{"location", std::move(Place)},
+                           {"importance", Index ? "important" : "essential"}});
+  }
+  return Object{
+      {"threadFlows", Array{Object{{"locations", std::move(Steps)}}}}};
+}
+
 static Object result(const Finding &Found) {
   Array Related, Fixes;
   std::string Text = literal(Found.Warning.Text);
@@ -96,12 +115,14 @@ static Object result(const Finding &Found) {
   // GitHub's upload adds partialFingerprints, and warns of any that differ.
   Object Out{
       {"ruleId", asUtf8(Found.Check)},
-      {"level", Found.IsError ? "error" : "warning"},
+      {"level", levelOf(Found.IsError ? Severity::High : Found.More.Level)},
       {"message", Object{{"text", Text}}},
       {"locations", Array{location(Found.Warning.At)}},
       {"relatedLocations", std::move(Related)},
       {"fixes", std::move(Fixes)},
       {"fingerprints", Object{{"cudaTidy/v1", asUtf8(Found.Fingerprint)}}}};
+  if (Found.More.Flow.size() > 1)
+    Out["codeFlows"] = Array{codeFlow(Found)};
   if (const auto *Rule = find(checkNames(), Found.Check);
       Rule != checkNames().end())
     Out["ruleIndex"] = Rule - checkNames().begin();
@@ -132,7 +153,7 @@ static std::string withoutRelativeLinks(StringRef Markdown) {
   return Plain + Markdown.str();
 }
 
-static Object rule(StringRef Name, const Page &Manual, bool IsCheck) {
+static Object rule(StringRef Name, const Page &Manual, Severity Usual) {
   constexpr size_t GitHubLimit = 1024;
   auto Short = [&](StringRef Text) {
     return Object{
@@ -145,24 +166,25 @@ static Object rule(StringRef Name, const Page &Manual, bool IsCheck) {
       {"shortDescription", Short(Manual.FirstSentence)},
       {"fullDescription", Short(Manual.FirstParagraph)},
       {"help", Object{{"text", Help}, {"markdown", Help}}},
-      {"defaultConfiguration", Object{{"level", IsCheck ? "warning" : "note"}}},
+      {"defaultConfiguration", Object{{"level", levelOf(Usual)}}},
       {"properties",
        Object{{"tags", Array{"correctness", "cuda"}},
               {"precision", "high"},
-              {"problem.severity", IsCheck ? "warning" : "recommendation"}}}};
+              {"problem.severity",
+               Usual == Severity::Low ? "recommendation" : levelOf(Usual)}}}};
 }
 
 static Array rules(const Report &All) {
   Array Rules;
   for (const StringRef Check : checkNames())
-    Rules.push_back(rule(Check, pageOf(Check), /*IsCheck=*/true));
+    Rules.push_back(rule(Check, pageOf(Check), usualSeverityOf(Check)));
   static constexpr StringLiteral OfGivenUp =
       "A function was too long to follow to its end, so faults in it may be "
       "missed.";
   if (!All.GivenUpOn.empty())
     Rules.push_back(rule(GivenUpName,
                          {OfGivenUp, OfGivenUp.str(), OfGivenUp.str()},
-                         /*IsCheck=*/false));
+                         Severity::Low));
   return Rules;
 }
 
@@ -181,6 +203,12 @@ static Object invocation(const Report &All) {
     Notify("warning", Each.At, givenUpText(Each));
   for (const Omission &Each : All.LeftOut)
     Notify(Each.IsError ? "error" : "note", {Each.File}, omissionText(Each));
+  for (const std::string &Caveat : All.Caveats)
+    Notifications.push_back(
+        Object{{"level", "warning"}, {"message", message(Caveat)}});
+  if (All.IsInterrupted)
+    Notifications.push_back(
+        Object{{"level", "error"}, {"message", message(InterruptedText)}});
   return Object{{"executionSuccessful", All.isComplete()},
                 {"toolExecutionNotifications", std::move(Notifications)}};
 }

@@ -190,6 +190,16 @@ const StatementIndex::Statement &StatementIndex::at(unsigned Offset) const {
       Statements, [&](const Statement &S) { return S.Begin <= Offset; }));
 }
 
+bool StatementIndex::stillHas(const Identity &Old) const {
+  return any_of(Statements, [&](const Statement &Each) {
+    if (Each.Function != Old.Function ||
+        !StringRef(Each.Code).contains(Old.Code))
+      return false;
+    const Identity Now = identify(Each.Begin);
+    return Now.Before == Old.Before && Now.After == Old.After;
+  });
+}
+
 Identity StatementIndex::identify(unsigned Offset) const {
   const Statement &Found = at(Offset);
   const size_t Index = &Found - Statements.data();

@@ -30,6 +30,10 @@ public:
 
   Identity identify(unsigned Offset) const;
 
+  /// Whether the statement is still between its neighbours, as it was or
+  /// wrapped in a check.
+  bool stillHas(const Identity &Old) const;
+
   bool defines(llvm::StringRef Function) const {
     return Functions.contains(Function);
   }

@@ -121,12 +121,22 @@ void tellOmissions(const Report &All, const Workspace &Files) {
   }
 }
 
-static void printExtents(const Report &All, bool OfKernels, raw_ostream &Out) {
-  const lint::Extents Count = lint::extentsOf(All.Functions, OfKernels);
-  if (Count.InFull + Count.InPart + Count.NotAtAll)
-    Out << (OfKernels ? "Kernels" : "Host functions")
-        << " judged: " << Count.InFull << " in full, " << Count.InPart
-        << " in part, " << Count.NotAtAll << " not at all.\n";
+/// The headers and macros that stop the most files, each with its cure.
+static void printWants(const Report &All, raw_ostream &Out) {
+  constexpr size_t MostLines = 5;
+  std::map<StringRef, std::vector<const Failure *>> ByName;
+  for (const Failure &Each : All.Failures)
+    if (!Each.Missing.empty())
+      ByName[Each.Missing].push_back(&Each);
+  auto Groups = to_vector(make_second_range(ByName));
+  sort(Groups, [](const auto &A, const auto &B) {
+    return std::pair(B.size(), A[0]->Missing) <
+           std::pair(A.size(), B[0]->Missing);
+  });
+  for (const auto &Group : ArrayRef(Groups).take_front(MostLines))
+    Out << "  " << Group.size() << " for want of '"
+        << printable(Group[0]->Missing) << "': " << printable(Group[0]->Advice)
+        << '\n';
 }
 
 void printSummary(const Report &All, raw_ostream &Out) {
@@ -149,6 +159,7 @@ void printSummary(const Report &All, raw_ostream &Out) {
     if (!All.KnownFailures.empty())
       Out << " (" << All.KnownFailures.size() << " known before)";
     Out << ".\n";
+    printWants(All, Out);
   }
   for (const auto &[Flags, Names] : All.SwitchedOn)
     Out << "Assumed " << printable(Flags) << " for "
@@ -159,8 +170,34 @@ void printSummary(const Report &All, raw_ostream &Out) {
   if (!All.GivenUpOn.empty())
     Out << "Gave up on " << counted(All.GivenUpOn.size(), "function")
         << ", which --statistics lists.\n";
-  printExtents(All, /*OfKernels=*/true, Out);
-  printExtents(All, /*OfKernels=*/false, Out);
+  Out << extentsText(All);
+}
+
+void printWorst(const Report &All, const Workspace &Files, raw_ostream &Out) {
+  constexpr size_t MostLines = 30;
+  if (All.Findings.empty())
+    return;
+  auto Rated = [&](Severity Level) {
+    return to_vector(make_pointer_range(
+        make_filter_range(All.Findings, [Level](const Finding &Each) {
+          return Each.More.Level == Level;
+        })));
+  };
+  Out << "By severity: ";
+  interleaveComma(AllSeverities, Out, [&](Severity Level) {
+    Out << Rated(Level).size() << ' ' << nameOf(Level);
+  });
+  Out << ".\n";
+  const auto High = Rated(Severity::High);
+  // With no column or brackets, no reader of logs takes these for more
+  // warnings.
+  for (const Finding *Each : ArrayRef(High).take_front(MostLines))
+    Out << "  high  " << printable(Files.shown(Each->Warning.At.File)) << ':'
+        << Each->Warning.At.Begin.Line << "  " << printable(Each->Warning.Text)
+        << '\n';
+  if (High.size() > MostLines)
+    Out << "  and " << High.size() - MostLines
+        << " more, which --min-severity=high shows\n";
 }
 
 } // namespace cudatidy::report

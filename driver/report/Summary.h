@@ -34,6 +34,10 @@ void tellOmissions(const Report &All, const Workspace &Files);
 
 void printSummary(const Report &All, llvm::raw_ostream &Out);
 
+/// The counts by severity, and the high findings, a line each.
+void printWorst(const Report &All, const Workspace &Files,
+                llvm::raw_ostream &Out);
+
 /// "1 file" or "2 files".
 std::string counted(size_t Count, llvm::StringRef Noun);
 

@@ -5,6 +5,7 @@
 #include "driver/report/Formats.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Unicode.h"
 
 using namespace llvm;
@@ -30,12 +31,22 @@ std::string omissionText(const Omission &Omitted) {
   return "left out " + Omitted.File + ": " + Omitted.Reason;
 }
 
+std::string extentsText(const Report &All) {
+  std::string Text;
+  for (const bool OfKernels : {true, false})
+    if (const lint::Extents Count = lint::extentsOf(All.Functions, OfKernels);
+        Count.InFull + Count.InPart + Count.NotAtAll)
+      Text += formatv("{0} judged: {1} in full, {2} in part, {3} not at all.\n",
+                      OfKernels ? "Kernels" : "Host functions", Count.InFull,
+                      Count.InPart, Count.NotAtAll);
+  return Text;
+}
+
 static unsigned widthOf(StringRef Printable) {
   return std::max(sys::unicode::columnWidthUTF8(Printable), 0);
 }
 
-/// \p Code as a terminal shows it from the start of a line.
-static std::string laidOut(StringRef Code) {
+std::string laidOut(StringRef Code) {
   constexpr unsigned TabStop = 8;
   std::string Out;
   interleave(
@@ -115,11 +126,15 @@ void TextPrinter::print(ArrayRef<Failure> Failures) const {
   std::map<std::tuple<StringRef, unsigned, StringRef>,
            std::vector<const Failure *>>
       ByCause;
-  // That PyTorch is missing is said once, for all the files that need it.
+  // That PyTorch, a header or a macro is missing is said once, for all the
+  // files that need it.
   for (const Failure &Each : Failures)
-    ByCause[{Each.Cause == nvcc::LacksTorch ? "" : StringRef(Each.At.File),
-             Each.At.Begin.Offset, Each.Cause}]
-        .push_back(&Each);
+    if (!Each.Missing.empty())
+      ByCause[{"", 0, Each.Missing}].push_back(&Each);
+    else
+      ByCause[{Each.Cause == nvcc::LacksTorch ? "" : StringRef(Each.At.File),
+               Each.At.Begin.Offset, Each.Cause}]
+          .push_back(&Each);
   for (const auto &Group : make_second_range(ByCause)) {
     const Failure &First = *Group.front();
     print({First.At, First.Cause}, "error");

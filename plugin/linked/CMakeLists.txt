@@ -29,7 +29,7 @@ target_link_libraries(cuda-clang-tidy PRIVATE clangTidyMain)
 # Other people's modules take their symbols from the program, as in stock clang-tidy.
 set_target_properties(cuda-clang-tidy PROPERTIES ENABLE_EXPORTS ON)
 
-cuda_tidy_linked_tool(clangd ClangdMain.cpp BackgroundRuns.cpp ExtraArgs.cpp Headers.cpp)
+cuda_tidy_linked_tool(clangd ClangdMain.cpp BackgroundRuns.cpp ExtraArgs.cpp Headers.cpp Severities.cpp)
 target_compile_definitions(cuda-clangd PRIVATE CUDA_TIDY_CLANGD)
 # Named as files, these two archives bring none of their usual dependencies: gRPC, and a second, static Clang.
 # Nothing refers to the tweaks, which register themselves.

@@ -3,6 +3,7 @@
 
 #include "checks/Registry.h"
 #include "clang-tidy/NoLintDirectiveHandler.h"
+#include "plugin/linked/Severities.h"
 #include "clang/AST/ASTConsumer.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendPluginRegistry.h"
@@ -97,9 +98,9 @@ public:
       return;
     Target.HandleDiagnostic(Level, Info);
     if (!Check.empty())
-      Engine.Report(Info.getLocation(),
-                    Engine.getCustomDiagID(DiagnosticsEngine::Note,
-                                           "the fault is here, in a header"));
+      Engine.Report(
+          Info.getLocation(),
+          Engine.getCustomDiagID(DiagnosticsEngine::Note, InHeaderNote));
   }
 
   void EndSourceFile() override { Target.EndSourceFile(); }

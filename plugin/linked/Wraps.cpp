@@ -5,6 +5,7 @@
 #include "clang-tidy/ClangTidy.h"
 #include "plugin/linked/Database.h"
 #include "plugin/linked/ExtraArgs.h"
+#include "plugin/linked/Severities.h"
 #include "clang/Tooling/CommonOptionsParser.h"
 #include "llvm/Support/JSON.h"
 
@@ -62,15 +63,19 @@ WRAP("_ZNK5clang6clangd14CommandManglerclERNS_7tooling14CompileCommandEN4llvm9S"
 }
 
 // clangd links each finding to its check's page at llvm.org, where ours have
-// none. Test: test_finding_comes_and_goes.
+// none, and knows no severities. Tests: test_finding_comes_and_goes and
+// test_severities.
 WRAP("_ZN5clang6clangd6toJSONERKNS0_24PublishDiagnosticsParamsE",
      llvm::json::Value, Publish, const void *Parameters) {
   llvm::json::Value Message = realPublish(Parameters);
   for (llvm::json::Value &Item :
        *Message.getAsObject()->getArray("diagnostics"))
-    if (llvm::json::Object *Found = Item.getAsObject();
-        llvm::is_contained(checkNames(), Found->getString("code").value_or("")))
+    if (llvm::json::Object *Found = Item.getAsObject(); llvm::is_contained(
+            checkNames(), Found->getString("code").value_or(""))) {
       Found->erase("codeDescription");
+      applySeverity(*Found,
+                    Message.getAsObject()->getString("uri").value_or(""));
+    }
   return Message;
 }
 

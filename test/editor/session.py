@@ -106,6 +106,13 @@ class Session(unittest.TestCase):
         self.assertEqual(places(self.editor.edit(file, fixed)), [])
         self.assertEqual(places(self.editor.edit(file, DROPPED.replace(");", "); // NOLINT"))), [])
 
+    def test_severities(self):
+        text = "void f(float *p) {\n  cudaMemset(p, 0, 4);\n  cudaFree(p);\n  (void)cudaFree(p);\n}\n"
+        found = self.editor.open(self.write("all.cu", text))
+        error, warning, information = 1, 2, 3
+        levels = {each["range"]["start"]["line"] + 1: each["severity"] for each in found}
+        self.assertEqual(levels, {2: warning, 3: information, 4: error})
+
     def test_barrier_in_a_header(self):
         header = self.write("settle.cuh", BARRIER_HEADER % "")
         (found,) = self.editor.open(self.write("kernel.cu", BARRIER_CALLER))

@@ -33,7 +33,8 @@ def run(*words, status=2):
 text = run("--statistics")
 assert text.count(": warning: ") == len(NAMES) and "\u202e" not in text and not re.search(r"(?m)^\s*::", text)
 
-commands = run("--format=github").splitlines()
+*commands, coverage = run("--format=github").splitlines()
+assert coverage.startswith("::notice title=coverage::")
 assert len(commands) == len(NAMES) + 1
 files = [re.match(r"::(?:warning|error) file=([^,:]*),line=2,[^:]*::", line)[1] for line in commands]
 assert NAMES[0] in map(unquote_to_bytes, files)
