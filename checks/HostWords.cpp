@@ -146,7 +146,8 @@ Finding wordLeak(const host::Leak &Found, const SourceManager &Sources) {
                  formatv("{0} {1}, so it leaks", describe(Found.What), Harm));
   noteInner(Result, Found.What.Made, Found.Anchor,
             madeWord(Found.What) + " here");
-  noteAt(Result.endsAt(Found.Loop ? Found.Lost : nullptr), Found.Lost, Story);
+  noteAt(Result.endsAt(Found.Loop ? Found.Lost : nullptr),
+         Found.Thrown ? Found.Thrown : Found.Lost, Story);
   if (!canGrow(Found))
     Result.rated(Severity::Low);
   // What one macro both makes and loses leaks at each use for the same cause.

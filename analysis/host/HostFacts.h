@@ -46,6 +46,8 @@ struct Leak {
   const Site *LastReleased = nullptr;
   /// Each path that loses it has met a failure, or throws.
   bool IsOnlyOnFailure = false;
+  /// If Lost is a `throw`: the same, in the callee that holds it.
+  const Site *Thrown = nullptr;
 };
 
 struct UseAfterRelease {

@@ -1,8 +1,10 @@
 // Goes through a job's files, and for each through the attempts to show it.
 
 #include "driver/lint/FollowUps.h"
+#include "driver/nvcc/BuildFlags.h"
 #include "driver/project/Options.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
@@ -36,6 +38,26 @@ const std::string &FollowUps::wanted() const {
   return Done == 0 ? Base.File : Base.Covers[Done - 1];
 }
 
+/// A macro may need others, which the smallest build that has it names.
+static std::optional<nvcc::BuildVariant>
+variantWith(ArrayRef<std::string> Macros, StringRef File) {
+  std::optional<nvcc::BuildVariant> Best;
+  auto RankOf = [&](const nvcc::BuildVariant &Each) {
+    return std::pair(count_if(Macros,
+                              [&](const std::string &Macro) {
+                                return !is_contained(Each.Changes,
+                                                     "-D" + Macro);
+                              }),
+                     Each.Changes.size());
+  };
+  for (nvcc::BuildVariant &Each :
+       nvcc::buildVariantsFor(sys::path::parent_path(File)))
+    if (RankOf(Each).first < std::ptrdiff_t(Macros.size()) &&
+        (!Best || RankOf(Each) < RankOf(*Best)))
+      Best = std::move(Each);
+  return Best;
+}
+
 void FollowUps::addAttempts(const Attempt &Last, const Result &Seen) {
   const Source *Read = Seen.sourceOf(wanted());
   if (!Read && Last.Job.File != wanted()) {
@@ -55,6 +77,15 @@ void FollowUps::addAttempts(const Attempt &Last, const Result &Seen) {
     for (const std::string &Macro : Macros) {
       Switched.Switches.push_back("-D" + Macro);
       Switched.Job.Original.CommandLine.push_back("-D" + Macro);
+    }
+    if (const auto Variant = variantWith(Macros, Base.File)) {
+      Attempt Built = Switched;
+      Built.Switches.push_back("as in 'make " + Variant->Name + "'");
+      append_range(Built.Job.Original.CommandLine,
+                   make_filter_range(Variant->Changes, [&](StringRef Word) {
+                     return !is_contained(Built.Switches, Word);
+                   }));
+      Attempts.push_back(std::move(Built));
     }
   }
 }

@@ -27,8 +27,11 @@ void BuildFlags::addMacro(StringRef Definition) {
   if (any_of(Words,
              [&](StringRef Old) { return Old.split('=').first == Flag; }))
     return;
-  // A string, such as a version from git, matters to a parse only as a string.
-  if (Literal.match(Definition))
+  // Another string, such as a version from git, matters to a parse only as a
+  // string.
+  if (Literal.match(Definition) ||
+      (String.match(Definition) && Definition.count('"') == 2 &&
+       Definition.find_first_of(", \\" + Unknowable.str()) == StringRef::npos))
     add(("-D" + Definition).str());
   else if (String.match(Definition))
     add(Flag + "=\"unknown\"");
@@ -84,10 +87,29 @@ void BuildFlags::addSwitches(StringRef Text) {
 std::vector<std::string> buildFlagsFor(StringRef Folder) {
   const std::string Root = projectRoot(Folder);
   BuildFlags Flags(Root);
-  readMakefile(Folder, Root, Flags);
+  readMakefile(Folder, Root, {}, Flags);
   if (Flags.words().empty())
     readCMakeLists(Folder, Root, Flags);
   return Flags.words();
+}
+
+std::vector<BuildVariant> buildVariantsFor(StringRef Folder) {
+  const std::string Root = projectRoot(Folder);
+  BuildFlags Usual(Root);
+  std::vector<BuildVariant> Variants;
+  for (const Choice &Each : readMakefile(Folder, Root, {}, Usual)) {
+    BuildFlags Flags(Root);
+    readMakefile(Folder, Root, Each, Flags);
+    BuildVariant Made{Each.Variable + "=" + Each.Value};
+    for (const StringRef Word : Usual.words())
+      if (Word.starts_with("-D") && !is_contained(Flags.words(), Word))
+        Made.Changes.push_back(
+            ("-U" + Word.drop_front(2).split('=').first).str());
+    copy_if(Flags.words(), std::back_inserter(Made.Changes),
+            [&](StringRef Word) { return !is_contained(Usual.words(), Word); });
+    Variants.push_back(std::move(Made));
+  }
+  return Variants;
 }
 
 } // namespace cudatidy::nvcc

@@ -42,4 +42,12 @@ private:
 /// `CMakeLists.txt` files that lead to it.
 std::vector<std::string> buildFlagsFor(llvm::StringRef Folder);
 
+/// Another build that the makefile offers.
+struct BuildVariant {
+  std::string Name; ///< Such as `TYPE=gravity`.
+  /// What turns the flags of buildFlagsFor() into its own.
+  std::vector<std::string> Changes;
+};
+std::vector<BuildVariant> buildVariantsFor(llvm::StringRef Folder);
+
 } // namespace cudatidy::nvcc

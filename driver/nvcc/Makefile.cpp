@@ -12,6 +12,7 @@
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Regex.h"
 #include <map>
+#include <set>
 
 using namespace llvm;
 
@@ -20,7 +21,8 @@ namespace {
 
 class Reader {
 public:
-  Reader(StringRef Folder, BuildFlags &Out) : Folder(Folder), Out(Out) {
+  Reader(StringRef Folder, const Choice &Chosen, BuildFlags &Out)
+      : Folder(Folder), Chosen(Chosen), Out(Out) {
     Variables["CURDIR"] = Variables["PWD"] = Variables["srcdir"] = Folder;
   }
 
@@ -28,7 +30,10 @@ public:
   /// Hands on the flags in the variables that usually hold them.
   void finish();
 
+  std::vector<Choice> Choices;
+
 private:
+  void noteChoices(StringRef Included);
   void take(StringRef Line);
   bool takeCondition(StringRef Word, StringRef Rest);
   std::optional<bool> holds(StringRef Test, StringRef Operands);
@@ -38,6 +43,7 @@ private:
   std::string evaluate(StringRef Reference);
 
   StringRef Folder;
+  const Choice &Chosen;
   BuildFlags &Out;
   /// Unexpanded, unless they were assigned with `:=`.
   std::map<std::string, std::string, std::less<>> Variables;
@@ -67,6 +73,8 @@ static std::pair<StringRef, StringRef> splitAtComma(StringRef Text) {
 }
 
 std::optional<std::string> Reader::textOf(StringRef Name) const {
+  if (Name == Chosen.Variable)
+    return Chosen.Value;
   const auto Found = Variables.find(Name);
   return Found == Variables.end() ? sys::Process::GetEnv(Name) : Found->second;
 }
@@ -173,6 +181,24 @@ bool Reader::takeAssignment(StringRef Line) {
   return true;
 }
 
+void Reader::noteChoices(StringRef Included) {
+  static const Regex Picked(
+      "^(.*/)?([^/$ ]*)\\$[({]([A-Za-z_]+)[)}]([^/$ ]*)$");
+  SmallVector<StringRef, 5> Parts;
+  if (!Picked.match(Included, &Parts) || (Parts[2].empty() && Parts[4].empty()))
+    return;
+  const std::string Within = absolutePath(expand(Parts[1]), Folder);
+  std::set<std::string> Values;
+  std::error_code Failed;
+  for (sys::fs::directory_iterator Entry(Within, Failed), End;
+       Entry != End && !Failed; Entry.increment(Failed))
+    if (StringRef Name = sys::path::filename(Entry->path());
+        Name.consume_front(Parts[2]) && Name.consume_back(Parts[4]))
+      Values.emplace(Name);
+  for (const std::string &Value : Values)
+    Choices.push_back({Parts[3].str(), Value});
+}
+
 void Reader::take(StringRef Whole) {
   const StringRef Line = Whole.split('#').first.trim();
   Out.addSwitches(Line);
@@ -189,6 +215,7 @@ void Reader::take(StringRef Whole) {
     IsInRule = !takeAssignment(Line) && Line.contains(':');
     return;
   }
+  noteChoices(Rest.trim());
   const std::string List = expand(Rest);
   SmallVector<StringRef> Names;
   SplitString(List, Names);
@@ -233,17 +260,20 @@ void Reader::finish() {
   }
 }
 
-void readMakefile(StringRef Folder, StringRef Root, BuildFlags &Out) {
+std::vector<Choice> readMakefile(StringRef Folder, StringRef Root,
+                                 const Choice &Chosen, BuildFlags &Out) {
   for (; Folder.size() >= Root.size() && !Folder.empty();
        Folder = sys::path::parent_path(Folder))
     for (const StringRef Name :
          {"GNUmakefile", "makefile", "Makefile", "Makefile.in"})
       if (const std::string File = (Folder + "/" + Name).str();
           sys::fs::is_regular_file(File)) {
-        Reader Make(Folder, Out);
+        Reader Make(Folder, Chosen, Out);
         Make.read(File);
-        return Make.finish();
+        Make.finish();
+        return std::move(Make.Choices);
       }
+  return {};
 }
 
 } // namespace cudatidy::nvcc

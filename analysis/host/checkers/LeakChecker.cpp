@@ -144,6 +144,8 @@ void LeakChecker::onLoss(Path &P, const Resource &Lost, const Node *Where,
   Candidate &New = Now.Candidates.emplace_back(Candidate{
       {R->subjectOf(Lost.Id), Leaked.Made->seenWith(At), At, How}, &Leaked});
   Leak &Found = New.Found;
+  if (P.ThrownAt && P.ThrownAt->Node == Where)
+    Found.Thrown = P.ThrownAt;
   if (!P.Failing && !reportsFailure(*Where))
     Now.LostOnSuccess.insert(Leaked.Made);
   // A callee that was not followed in full may have allocated for a reason that

@@ -140,6 +140,8 @@ static void evaluateThrow(Run &R, const Node &E, Paths &All) {
     P.Failing = true;
     P.Doomed |= mustTerminate(R);
   }
+  for (Path &P : All)
+    P.ThrownAt = R.here(&E);
   R.Scopes.jump(Jump::Throw, &E, All);
 }
 

@@ -95,6 +95,8 @@ struct Path {
   enum class Capture : uint8_t { Off, ToNewGraph, ToGivenGraph };
   Capture Capturing = Capture::Off;
 
+  /// The last `throw` on this path, with the calls that led to it.
+  const Site *ThrownAt = nullptr;
   /// A call is known to have failed.
   bool Failing = false;
   /// The program is about to end with a failure.
