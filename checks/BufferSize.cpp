@@ -52,6 +52,19 @@ private:
                          ? Severity::Medium
                          : Severity::Low));
     }
+    for (const WrongDataType &Found : wrongDataTypes(Unit.program())) {
+      Explained.insert(Found.Call);
+      report(
+          Finding(
+              placeOf(Found.Call),
+              formatv(
+                  "{0} is told of elements of {1} bytes for a buffer of '{2}'",
+                  calleeIn(Found.Call), Found.ToldBytes,
+                  Found.Element.getUnqualifiedType().getAsString(Policy)))
+              .note(Found.Told->getBeginLoc(),
+                    formatv("this names the type, and an element has {0} bytes",
+                            Found.ElementBytes)));
+    }
     for (const host::SizeError &Found : Unit.hostFacts().SizeErrors) {
       const Site *Made = Found.What.Made;
       if (Explained.contains(syntaxOf(Found.Used->Node)) ||

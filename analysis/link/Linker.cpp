@@ -90,7 +90,7 @@ bool Linker::isNamedElsewhere(const ir::Entity &Named) {
 
 std::vector<const ir::Function *>
 Linker::search(ArrayRef<const Image *> Units,
-               llvm::function_ref<bool(const ir::Body &)> Fits) {
+               llvm::function_ref<bool(const ir::Function &)> Fits) {
   std::vector<const ir::Function *> Found;
   for (const Image *Each : Units) {
     // What these call is followed one unit further and no more.
@@ -107,11 +107,16 @@ Linker::search(ArrayRef<const Image *> Units,
       const ir::Body *Code = Reached[Next]->body();
       if (!Code || !Code->IsLinked)
         continue;
-      if (Fits(*Code))
+      if (Fits(*Reached[Next]))
         Found.push_back(Reached[Next]);
       for (const ir::Function *Callee : Code->Uses)
         if (Copies.lookup(Callee) == &Holder)
           Reached.insert(Callee);
+      // Whoever makes an object has its virtual methods.
+      if (Reached[Next]->Does == ir::Function::Role::Constructor)
+        for (const ir::Function *Method : Reached[Next]->Class->methods())
+          if (Method->IsVirtual && Copies.lookup(Method) == &Holder)
+            Reached.insert(Method);
     }
   }
 
@@ -124,12 +129,17 @@ ir::Project::Users Linker::usersOf(const ir::Entity &Named, bool OnlyWriters) {
     return {{}, Named.From != 0};
   const size_t Count = Others.countUsersOf(Used, OnlyWriters);
   // Some of the callers show something, but some of the writers do not.
-  if (Count > budget::CandidateUnits && !isa<ir::Function>(Named))
+  if (Count > budget::CandidateUnits &&
+      (OnlyWriters || !isa<ir::Function>(Named)))
     return {{}, false};
   const std::vector<const Image *> Units = Others.usersOf(Used, OnlyWriters);
-  auto Names = [&](const ir::Body &Code) {
+  // What "writes" a virtual method is a method of its name, which may override
+  // it.
+  auto Names = [&](const ir::Function &User) {
+    if (OnlyWriters && isa<ir::Function>(Named))
+      return User.IsVirtual && User.Name == Named.Name;
     bool Found = false;
-    ir::walk(Code.Code, [&](const ir::Node &Each) {
+    ir::walk(User.body()->Code, [&](const ir::Node &Each) {
       return !(Found |= Each.Named == &Named);
     });
     return Found;
@@ -141,8 +151,8 @@ std::vector<const ir::Function *> Linker::uncheckedCallers() {
   const std::vector<const Image *> Units = Others.uncheckedCallers();
   if (Units.empty())
     return {};
-  return search(Units, [&](const ir::Body &Code) {
-    return llvm::any_of(Code.Uses, [&](const ir::Function *Callee) {
+  return search(Units, [&](const ir::Function &User) {
+    return llvm::any_of(User.body()->Uses, [&](const ir::Function *Callee) {
       return isExported(*Callee, Unit);
     });
   });

@@ -34,7 +34,7 @@ private:
   /// The functions of \p Units for which \p Fits holds.
   std::vector<const ir::Function *>
   search(ArrayRef<const Image *> Units,
-         llvm::function_ref<bool(const ir::Body &)> Fits);
+         llvm::function_ref<bool(const ir::Function &)> Fits);
   SourceLocation startOf(StringRef File);
 
   lower::Module &Unit;

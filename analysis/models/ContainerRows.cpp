@@ -1,5 +1,6 @@
-// The containers of Thrust and of RMM, which own device memory. A method that
-// is not listed and is not const makes the container unknown.
+// `std::optional`, and the containers of Thrust and of RMM, which own device
+// memory. A method that is not listed and is not const makes the container
+// unknown.
 
 #include "analysis/models/ClassRows.h"
 
@@ -21,6 +22,12 @@ static constexpr ClassRow Rows[] = {
     {VECTOR, "begin end cbegin cend", "", "escape(this.pointer)"},
     {"thrust", "raw_pointer_cast", "device_ptr", "result = $0.pointer"},
     {"thrust::pointer", "get", "", "result = this.pointer"},
+
+    // An optional handle is followed for as long as it is only passed on.
+    {"std::optional<pointer>", "constructor", "pointer -", "this.pointer = $0"},
+    {"std::optional<pointer>", "operator* operator-> value", "",
+     "forget(this)"},
+    {"std::optional<pointer>", "value_or", "", "forget(this); escape($0)"},
 
     // A memory resource may give managed memory, so the side is not known.
     {"rmm::device_buffer", "constructor", "int cuda_stream_view|stream_ref",

@@ -71,6 +71,12 @@ static void applyComputeRule(const FunctionDecl *Declaration, StringRef Name,
                        !Name.starts_with("cublasLt");
   for (auto [Index, Parameter] : llvm::enumerate(Declaration->parameters())) {
     const QualType Type = Parameter->getType();
+    // Each buffer of a collective holds at least so many elements.
+    if (Result.Status == Library::Nccl &&
+        Parameter->getName().ends_with("count"))
+      Result.assign(Role::Count, Index);
+    if (Result.Status == Library::Nccl && Parameter->getName() == "datatype")
+      Result.assign(Role::Kind, Index);
     if (!Type->isPointerType() || Parameter->getName().empty())
       continue;
     const StringRef Word = Parameter->getName();

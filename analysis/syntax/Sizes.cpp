@@ -1,6 +1,8 @@
 #include "analysis/syntax/Sizes.h"
+#include "analysis/models/DataTypes.h"
 #include "analysis/models/Standard.h"
 #include "analysis/models/Table.h"
+#include "analysis/syntax/Counts.h"
 #include "clang/AST/ASTContext.h"
 
 namespace cudatidy {
@@ -42,6 +44,8 @@ struct Speller {
       visit(Binary->getRHS(), IsFactor && IsProduct, false);
     } else if (const auto *Name = dyn_cast<DeclRefExpr>(E)) {
       name(Name->getDecl(), IsFactor);
+    } else if (isa<MemberExpr>(E)) {
+      Result.HasParameter = true;
     } else if (const auto *Call = dyn_cast<CXXMemberCallExpr>(E)) {
       const CXXMethodDecl *Method = Call->getMethodDecl();
       Result.IsOpaque |=
@@ -115,41 +119,10 @@ static SmallVector<QualType, 2> elementsOf(const CallExpr *Call,
   return Found;
 }
 
-/// Whether \p Size is a variable that \p Within also uses as a number of
-/// elements.
-static bool isCount(const Expr *Size, const FunctionDecl *Within,
-                    Usages &Uses) {
-  auto VariableOf = [](const Expr *E) {
-    const auto *Name =
-        dyn_cast_or_null<DeclRefExpr>(E ? E->IgnoreParenCasts() : E);
-    return Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
-  };
-  const VarDecl *Variable = VariableOf(Size);
-  if (!Variable || Uses.isReassigned(Variable, Within))
-    return false;
-  const ASTContext &Context = Within->getASTContext();
-  bool Found = false;
-  walk(Within, [&](const Stmt *Node) {
-    if (const auto *New = dyn_cast<CXXNewExpr>(Node))
-      Found |= VariableOf(New->getArraySize().value_or(nullptr)) == Variable &&
-               sizeInBytes(New->getAllocatedType(), Context) > 1;
-    if (const auto *Product = dyn_cast<BinaryOperator>(Node);
-        Product && Product->getOpcode() == BO_Mul)
-      for (auto [A, B] : {std::pair(Product->getLHS(), Product->getRHS()),
-                          std::pair(Product->getRHS(), Product->getLHS())})
-        if (const auto *Sizeof =
-                dyn_cast<UnaryExprOrTypeTraitExpr>(B->IgnoreParenCasts()))
-          Found |= VariableOf(A) == Variable &&
-                   sizeInBytes(Sizeof->getTypeOfArgument(), Context) > 1;
-    return !Found;
-  });
-  return Found;
-}
-
 static std::optional<WrongSizeof> judge(const CallExpr *Call,
                                         const models::Function &Row,
                                         const FunctionDecl *Within,
-                                        Usages &Uses) {
+                                        Usages &Uses, Counts &Known) {
   const std::optional<unsigned> Bytes = Row.argument(models::Role::Bytes);
   if (Row.Status == models::Library::None ||
       Row.Does == models::Effect::Launch || !Bytes ||
@@ -157,11 +130,17 @@ static std::optional<WrongSizeof> judge(const CallExpr *Call,
     return std::nullopt;
   const SizeSpelling Size = spellingOf(Call->getArg(*Bytes), Within, Uses);
   const ASTContext &Context = Within->getASTContext();
-  if (Size.Sizeofs.empty() && Row.Does == models::Effect::Acquire)
+  if (Size.Sizeofs.empty() && !Row.argument(models::Role::Count)) {
+    // A buffer of bytes at either end makes a count of bytes right.
+    std::optional<WrongSizeof> Found;
     for (const QualType Element : elementsOf(Call, Row))
-      if (const auto Each = sizeInBytes(Element, Context);
-          Each > 1 && isCount(Call->getArg(*Bytes), Within, Uses))
-        return WrongSizeof{Call, nullptr, Element, 1, *Each};
+      if (const auto Each = sizeInBytes(Element, Context); Each > 1)
+        Found = {Call, nullptr, Element, 1, *Each};
+      else if (Each)
+        return std::nullopt;
+    return Found && Known.isCount(Call->getArg(*Bytes), Within) ? Found
+                                                                : std::nullopt;
+  }
   if (Size.Sizeofs.size() != 1 || !Size.IsProduct)
     return std::nullopt;
   const QualType Measured = Size.Sizeofs[0]->getTypeOfArgument();
@@ -184,11 +163,47 @@ static std::optional<WrongSizeof> judge(const CallExpr *Call,
 std::vector<WrongSizeof> wrongSizeofs(const Program &Code) {
   const models::Table Api;
   Usages Uses;
+  Counts Known(Code, Uses);
   std::vector<WrongSizeof> Result;
   for (const FunctionDecl *Function : Code.functions())
     for (const CallExpr *Call : Code.callsIn(Function))
       if (const models::Function *Row = Api.find(calleeOf(Call)))
-        if (const auto Found = judge(Call, *Row, Function, Uses))
+        if (const auto Found = judge(Call, *Row, Function, Uses, Known))
+          Result.push_back(*Found);
+  return Result;
+}
+
+// Bytes stand for anything, and narrower elements may come with a larger count.
+static std::optional<WrongDataType> judgeDataType(const CallExpr *Call,
+                                                  const models::Function &Row,
+                                                  const ASTContext &Context) {
+  const std::optional<unsigned> Index = Row.argument(models::Role::Kind);
+  if (Row.Status != models::Library::Nccl || !Index ||
+      *Index >= Call->getNumArgs())
+    return std::nullopt;
+  const Expr *Told = Call->getArg(*Index);
+  Expr::EvalResult Type;
+  if (Told->isValueDependent() || !isa<DeclRefExpr>(Told->IgnoreParenCasts()) ||
+      !Told->EvaluateAsInt(Type, Context))
+    return std::nullopt;
+  const int64_t Bytes =
+      models::bytesOfCollectiveType(Type.Val.getInt().getExtValue());
+  for (const QualType Element : elementsOf(Call, Row))
+    if (const auto Each = sizeInBytes(Element, Context);
+        Each > 1 && Each < Bytes && Element->isArithmeticType())
+      return WrongDataType{Call, Told, Element, Bytes, *Each};
+  return std::nullopt;
+}
+
+// A template may choose the type by a plain `if`, of which only one arm runs.
+std::vector<WrongDataType> wrongDataTypes(const Program &Code) {
+  const models::Table Api;
+  std::vector<WrongDataType> Result;
+  for (const FunctionDecl *Function : Code.functions())
+    for (const CallExpr *Call : Code.callsIn(Function))
+      if (const models::Function *Row = Api.find(calleeOf(Call));
+          Row && !Function->isTemplateInstantiation())
+        if (const auto Found = judgeDataType(Call, *Row, Code.context()))
           Result.push_back(*Found);
   return Result;
 }

@@ -13,6 +13,7 @@ struct SizeSpelling {
   bool IsProduct = true;
   /// It holds a division, a shift or a call, or a variable of unknown origin.
   bool IsOpaque = false;
+  /// It holds a parameter or a member, which other code may have put bytes in.
   bool HasParameter = false;
   /// The product of the factors that are written as numbers.
   int64_t Literal = 1;
@@ -35,5 +36,15 @@ struct WrongSizeof {
 };
 
 std::vector<WrongSizeof> wrongSizeofs(const Program &Code);
+
+/// A collective that is told of wider elements than its buffer has.
+struct WrongDataType {
+  const CallExpr *Call;
+  const Expr *Told;
+  QualType Element;
+  int64_t ToldBytes, ElementBytes;
+};
+
+std::vector<WrongDataType> wrongDataTypes(const Program &Code);
 
 } // namespace cudatidy

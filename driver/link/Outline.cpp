@@ -138,8 +138,6 @@ Outline::Outline(StringRef Text) {
   for (size_t At = 1; At < Code.size(); ++At)
     if (const size_t Word = wordWrittenBy(Code, At))
       Seen.insert(hashOfWritten(Code[Word].Text, isSelector(Code[Word - 1])));
-  Words.assign(Seen.begin(), Seen.end());
-  llvm::sort(Words);
 
   for (const auto [At, Each] : llvm::enumerate(Code))
     if (Each.Kind == tok::l_paren &&
@@ -151,6 +149,11 @@ Outline::Outline(StringRef Text) {
         else
           Definitions.push_back(std::move(*Found));
       }
+  // A definition may be an override, which "writes" that virtual method.
+  for (const Symbol &Defined : Definitions)
+    Seen.insert(hashOfWritten(Defined.Name, true));
+  Words.assign(Seen.begin(), Seen.end());
+  llvm::sort(Words);
 }
 
 bool Outline::writes(const Symbol &Holder) const {

@@ -74,3 +74,38 @@ void right(const float *host, int n, size_t bytes) {
   for (int i = 0; i < n; ++i)
     OK(cudaMemset(a + i, 0, sizeof(float)));
 }
+
+struct Flow {
+  double *inward, *outward;
+  char *flags;
+  size_t count, bytes;
+  void allocate() {
+    bytes = count * sizeof(double);
+    OK(cudaMalloc(&inward, bytes));
+    OK(cudaMalloc(&flags, count));
+    OK(cudaMalloc(&outward, count));
+    // CHECK: :[[@LINE-1]]:{{.*}} warning: 'cudaMalloc' is given the number of elements of a buffer where it needs bytes
+  }
+  void upload(const std::vector<double> &host) {
+    OK(cudaMemcpy(flags, host.data(), count, cudaMemcpyHostToDevice));
+    OK(cudaMemcpy(inward, host.data(), host.size(), cudaMemcpyHostToDevice));
+    // CHECK: :[[@LINE-1]]:{{.*}} warning: 'cudaMemcpy' is given the number of elements of a buffer where it needs bytes
+  }
+};
+
+#include <nccl.h>
+void reducesWiderElements(float *values, float2 *pairs, size_t count, ncclComm_t ranks) {
+  (void)ncclAllReduce(values, values, count, ncclFloat, ncclSum, ranks, 0);
+  (void)ncclBroadcast(pairs, pairs, count, ncclDouble, 0, ranks, 0);
+  (void)ncclAllReduce(values, values, count, ncclDouble, ncclSum, ranks, 0);
+  // CHECK: :[[@LINE-1]]:{{.*}} warning: 'ncclAllReduce' is told of elements of 8 bytes for a buffer of 'float'
+}
+
+void sendsTooMany(ncclComm_t ranks) {
+  void *block;
+  OK(cudaMalloc(&block, 64));
+  (void)ncclSend(block, 16, ncclFloat, 1, ranks, 0);
+  (void)ncclSend(block, 17, ncclFloat, 1, ranks, 0);
+  // CHECK: :[[@LINE-1]]:{{.*}} warning: 'ncclSend' reaches 68 bytes into device memory 'block', which has only 64
+  OK(cudaFree(block));
+}

@@ -81,3 +81,28 @@ int waitsForEachDevice() {
   }
   return cells[0];
 }
+
+void uploadsPastNonBlockingStream(unsigned flags) {
+  int known[32] = {}, *cells;
+  cudaStream_t stream, ordinary;
+  OK(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
+  OK(cudaStreamCreate(&ordinary));
+  OK(cudaMalloc(&cells, sizeof known));
+  OK(cudaMemcpy(cells, known, sizeof known, cudaMemcpyHostToDevice));
+  fill<<<1, 32, 0, ordinary>>>(cells);
+  OK(cudaMemcpy(cells, known, sizeof known, cudaMemcpyHostToDevice));
+  fill<<<1, 32, 0, stream>>>(cells);
+  // CHECK: :[[@LINE-1]]:{{.*}} warning: device memory 'cells' is used here while 'cudaMemcpy' may still be writing it
+}
+
+#include <cublas_v2.h>
+float readsResultOfDevice(cublasHandle_t blas, const float *signal) {
+  float *sum;
+  OK(cudaMallocManaged(&sum, sizeof(float)));
+  cublasSdot(blas, 4, signal, 1, signal, 1, sum);
+  const float first = *sum;
+  cublasSetPointerMode(blas, CUBLAS_POINTER_MODE_DEVICE);
+  cublasSdot(blas, 4, signal, 1, signal, 1, sum);
+  return first + *sum;
+  // CHECK: :[[@LINE-1]]:{{.*}} warning: the host reads managed memory 'sum' while 'cublasSdot' may still be writing it
+}

@@ -180,3 +180,12 @@ void checkedInside() {
   insist(cudaSetDevice(0));
   cannotFail();
 }
+
+void buildTerrain(int octaves), gpuErrchk(int line);
+void callsWhatOnlySoundsLikeACheck(float *heights) {
+  cudaMemset(heights, 0, 4);
+  gpuErrchk(__LINE__);
+  cudaMemset(heights, 0, 8);
+  // CHECK: :[[@LINE-1]]:{{.*}} warning: the status of 'cudaMemset' is dropped
+  buildTerrain(3);
+}

@@ -2,6 +2,7 @@
 
 import json
 import tempfile
+import time
 import unittest
 from pathlib import Path
 
@@ -128,6 +129,19 @@ class Session(unittest.TestCase):
         self.write("settle.cuh", "__device__ void settle();\n")
         # The first answers may rest on the old header, while clangd reads the new one.
         self.assertTrue(any(self.editor.edit(file, BARRIER_CALLER + "\n" * n) == [] for n in range(1, 2000)))
+
+    def test_bodies_of_other_files_come_in_the_background(self):
+        (self.root / ".git").mkdir()
+        self.write("take.cpp", "#include <stdlib.h>\nvoid *take() { return malloc(4); }\n")
+        text = "void *take();\nvoid use() { void *block = take(); }\n"
+        file = self.write("user.cpp", text)
+        found = self.editor.open(file)
+        for edits in range(1, 1000):
+            if found:
+                break
+            time.sleep(0.2)
+            found = self.editor.edit(file, text + "\n" * edits)
+        self.assertEqual(places(found), [(2, LEAK)])
 
     def test_nvcc_project(self):
         file = self.write("src/main.cu", self.write_nvcc_project())

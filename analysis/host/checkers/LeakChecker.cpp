@@ -17,6 +17,20 @@ struct Candidate {
   bool NeedsRelease = false, NeedsNoRelease = false;
   /// It is a leak only if no code releases what this member or global holds.
   const ir::Entity *UnlessReleased = nullptr;
+  /// The verdict on its acquisition where it is lost. See Verdict.
+  std::optional<bool> LostIf;
+};
+
+/// What a function that cannot be seen has made of the status of an
+/// acquisition. Which answer means success shows only in which the code goes on
+/// to use it:
+///
+///   if (failed(cudaMalloc(&data, bytes))) return;
+///   cudaMemset(data, 0, bytes);
+struct Verdict {
+  Value Given = nullptr;
+  /// By the answer.
+  std::array<bool, 2> IsUsedIf{};
 };
 
 class LeakChecker : public Checker {
@@ -25,6 +39,16 @@ public:
   void endEntry(bool IsFinished) override;
   void finish(Session &Unit, bool IsComplete) override;
 
+  void beforeCall(Path &P, const ApiCall &Call) override {
+    for (const auto [Index, Argument] : llvm::enumerate(Call.Arguments))
+      if (Call.uses(Index))
+        noteUse(P, Argument);
+  }
+  void onLaunch(Path &P, const LaunchCall &Call) override {
+    for (const Value Argument : Call.Arguments)
+      noteUse(P, Argument);
+    noteUse(P, Call.Stream);
+  }
   void onEscape(Path &P, Value Address) override;
   void beforeUnseenCall(Path &P, const Call &Made,
                         ArrayRef<Value> Operands) override;
@@ -37,6 +61,7 @@ public:
   void onExit(Path &P, const Exit &How) override;
 
 private:
+  void noteUse(const Path &P, Value V);
   bool isVetoed(const Candidate &Each);
   void noteFilledMembers(const Path &P);
   bool mayBeReleased(Session &Unit, const ir::Entity &Holder) const;
@@ -52,12 +77,17 @@ private:
     SmallVector<Value, 4> Lending;
     /// The condition that the last call to which a resource was lent failed.
     llvm::DenseMap<Value, Value> RefusedIf;
+    /// The resources whose status the unseen call being made is given.
+    SmallVector<const Object *, 1> Judging;
+    llvm::DenseMap<const Object *, Verdict> Verdicts;
   } Now;
 
   /// The members and globals whose resource some code may release, and the
   /// classes for all of whose members that holds.
   llvm::DenseSet<const ir::Entity *> ReleasedHolders;
   llvm::DenseSet<const ir::Type *> ReleasedClasses;
+  /// Every entry came to its end, so those two lists lack nothing of this unit.
+  bool HasSeenAll = false;
   std::vector<std::pair<Leak, const ir::Entity *>> Doubtful;
   /// For each holder, a call that releases what an earlier call has put there.
   llvm::DenseMap<const ir::Entity *, const Site *> Releases;
@@ -78,8 +108,17 @@ void LeakChecker::onEscape(Path &, Value Address) {
     ReleasedHolders.insert(holderOf(Address));
 }
 
-// It may be released through the other holder.
-void LeakChecker::onStore(Path &, Value Place, Value New, const Node *) {
+void LeakChecker::noteUse(const Path &P, Value V) {
+  if (const auto Found = Now.Verdicts.find(V->object());
+      Found != Now.Verdicts.end())
+    if (const std::optional<bool> Answer = P.Known.truth(Found->second.Given))
+      Found->second.IsUsedIf[*Answer] = true;
+}
+
+void LeakChecker::onStore(Path &P, Value Place, Value New, const Node *) {
+  if (Place->field())
+    noteUse(P, New);
+  // It may be released through the other holder.
   if (const ir::Entity *Holder = formerHolderOf(New);
       Holder && Holder != holderAt(Place) && New == New->Root &&
       !(Place->object() && Place->object()->isInFrame()))
@@ -88,9 +127,20 @@ void LeakChecker::onStore(Path &, Value Place, Value New, const Node *) {
 
 void LeakChecker::beforeUnseenCall(Path &P, const Call &Made,
                                    ArrayRef<Value> Operands) {
-  if (Made.HasObject && !Operands[0]->object() && Made.Callee->IsUserCode)
+  // A method with a body is judged by itself.
+  if (Made.HasObject && !Operands[0]->object() && Made.Callee->IsUserCode &&
+      !Made.Callee->body())
     ReleasedClasses.insert(Made.Callee->Class->Canonical);
   Now.Lending.clear();
+  Now.Judging.clear();
+  if (Made.Node->Is == Op::Call && Made.Node->usage() == ir::Usage::Used &&
+      Made.Node->Of->Is != ir::Type::Void && !Made.Node->Of->isPointer() &&
+      Made.Node->Of->Status == models::Library::None)
+    for (const Value Operand : Operands)
+      for (const Resource &State : P.Resources)
+        if (Operand->Is == Kind::Status && State.isOwned() &&
+            State.Id->object()->Exists == R->T.negate((*Operand)[0]))
+          Now.Judging.push_back(State.Id->object());
   if (Made.Node->Of->isInteger() && Made.Node->usage() == ir::Usage::Used)
     for (const Value Operand : Operands)
       R->Mem.forEachReachable(P, Operand, [&](Value Each) {
@@ -100,6 +150,8 @@ void LeakChecker::beforeUnseenCall(Path &P, const Call &Made,
 }
 
 void LeakChecker::afterUnseenCall(Path &, const Call &Made, Value Result) {
+  for (const Object *Judged : Now.Judging)
+    Now.Verdicts[Judged].Given = Result;
   for (const Value Id : Now.Lending)
     Now.RefusedIf[Id] =
         Made.Node->Of->Is == ir::Type::Bool ? R->T.negate(Result) : Result;
@@ -137,15 +189,35 @@ static bool reportsFailure(const Node &Way) {
           Code->constant().value_or(0) != 0);
 }
 
+/// Whether \p Where, which ends a scope of the function at \p At, is a throw in
+/// the wrapper that has made the resource. Its caller never got that:
+///
+///   cudaMalloc(out, bytes);
+///   if (cudaDeviceSynchronize() != cudaSuccess) throw Failure();
+static bool isThrownByMaker(const Node &Where, const Site *Made,
+                            const Site *At) {
+  bool IsInside = false;
+  if (Where.Is == Op::Throw && Made->depth() > Made->depthSharedWith(At))
+    ir::walk(Made->Function->body()->Code,
+             [&](const Node &Each) { return !(IsInside |= &Each == &Where); });
+  return IsInside;
+}
+
 void LeakChecker::onLoss(Path &P, const Resource &Lost, const Node *Where,
                          Loss How) {
   const Site *At = R->here(Where);
   const Object &Leaked = *Lost.Id->object();
+  if (isThrownByMaker(*Where, Leaked.Made, At))
+    return R->note(Shortfall::Veto,
+                   "what makes this throws before it has handed it over",
+                   Leaked.Made->Node);
   Candidate &New = Now.Candidates.emplace_back(Candidate{
       {R->subjectOf(Lost.Id), Leaked.Made->seenWith(At), At, How}, &Leaked});
   Leak &Found = New.Found;
   if (!P.Failing && !reportsFailure(*Where))
     Now.LostOnSuccess.insert(Leaked.Made);
+  if (const Value Given = Now.Verdicts.lookup(&Leaked).Given)
+    New.LostIf = P.Known.truth(Given);
   // A callee that was not followed in full may have allocated for a reason that
   // its caller has ruled out.
   const bool IsSpeculative =
@@ -282,6 +354,10 @@ bool LeakChecker::isVetoed(const Candidate &Each) {
     R->note(Shortfall::Veto, Reason, Made->Node);
     return true;
   };
+  if (const auto [Given, IsUsedIf] = Now.Verdicts.lookup(Each.Leaked);
+      Given &&
+      !(Each.LostIf && IsUsedIf[*Each.LostIf] && !IsUsedIf[!*Each.LostIf]))
+    return Veto("this is not released, but it may have failed to be acquired");
   if (Each.NeedsRelease && !Now.ReleasedAfterLoan.contains(Made))
     return Veto("this is not released, but code out of sight may have kept it");
   if (Each.NeedsNoRelease && Now.Released.contains(Made))
@@ -316,9 +392,13 @@ void LeakChecker::endEntry(bool) {
 
 bool LeakChecker::mayBeReleased(Session &Unit, const ir::Entity &Holder) const {
   const auto *Member = dyn_cast<ir::Field>(&Holder);
+  if (Member && Releases.contains(Member) &&
+      Unit.Members->isReleasedOnlyToRefill(*Member))
+    return false;
   return ReleasedHolders.contains(&Holder) ||
          (Member && ReleasedClasses.contains(Member->Parent->Canonical)) ||
          !isa<ir::Field, ir::Variable>(Holder) ||
+         (!HasSeenAll && Unit.Members->mayLeaveHere(Holder)) ||
          Unit.Members->mayLeaveElsewhere(Holder);
 }
 
@@ -348,8 +428,7 @@ void LeakChecker::findForgottenMembers(Session &Unit) const {
 }
 
 void LeakChecker::finish(Session &Unit, bool IsComplete) {
-  if (!IsComplete)
-    return;
+  HasSeenAll = IsComplete;
   for (const auto &[Found, Holder] : Doubtful)
     if (!mayBeReleased(Unit, *Holder) &&
         Unit.isNew(&Unit.Facts.Leaks, Found.Anchor->Node,

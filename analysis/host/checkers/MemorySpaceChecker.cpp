@@ -1,6 +1,7 @@
 // Finds memory that is used from the side that cannot reach it.
 
 #include "analysis/host/checkers/Checkers.h"
+#include "analysis/host/engine/MemberFacts.h"
 #include "analysis/host/engine/MemorySpaces.h"
 
 namespace cudatidy::host {
@@ -82,7 +83,19 @@ private:
       Found.Detail = Call.written(Call.Api.argument(models::Role::Kind));
       Found.RightKind = rightKind(P, Call);
     }
-    R->report(R->Facts.SpaceErrors, Found, Call.At, Call.At->Caller);
+    Found.Used = blamed(Call.At, formerHolderOf(Call.at(Use.Argument)));
+    R->report(R->Facts.SpaceErrors, Found, Found.Used, Found.Used->Caller);
+  }
+
+  /// A function that takes the pointer from \p Holder itself is wrong whoever
+  /// calls it, so its callers are left out of \p At.
+  const Site *blamed(const Site *At, const ir::Entity *Holder) const {
+    if (!At || !Holder || !R->Unit.Members)
+      return At;
+    const bool NamesIt =
+        R->Unit.Members->mentionsIn(*At->Function).Named.contains(Holder);
+    return R->Unit.siteOf(At->Node, At->Function,
+                          NamesIt ? nullptr : blamed(At->Caller, Holder));
   }
 };
 

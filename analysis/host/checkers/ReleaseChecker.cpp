@@ -1,6 +1,7 @@
 // Finds a release that does not fit what it is given.
 
 #include "analysis/host/checkers/Checkers.h"
+#include "analysis/host/engine/MemberFacts.h"
 #include "analysis/host/engine/Run.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -11,8 +12,12 @@ using models::Family;
 
 class ReleaseChecker : public Checker {
 public:
-  void beginEntry() override { AcquiredInto.clear(); }
-
+  void beginEntry() override {
+    AcquiredInto.clear();
+    Unset.clear();
+    Emptied.clear();
+  }
+  void endEntry(bool) override;
   void onAcquire(Path &, Value Id, Value Into) override {
     if (Into)
       AcquiredInto[Into] = Id;
@@ -21,7 +26,7 @@ public:
   void beforeRelease(Path &P, Value V, Family Releaser, const Site *At,
                      bool &IsVoid) override {
     if (V->Is == Kind::Undefined)
-      checkUncreated(V, At);
+      checkUncreated(P, V, At);
     else if (!IsVoid && V->object())
       IsVoid = checkFit(P, V, Releaser, At);
   }
@@ -30,11 +35,14 @@ private:
   ///   cudaStream_t stream;
   ///   if (overlap) cudaStreamCreate(&stream);
   ///   cudaStreamDestroy(stream);
-  void checkUncreated(Value V, const Site *At) {
+  void checkUncreated(const Path &P, Value V, const Site *At) {
     const Value Sibling = AcquiredInto.lookup((*V)[0]);
     if (Sibling && isInWholeFunction(At))
       R->report(R->Facts.UncreatedReleases, {R->subjectOf(Sibling), At}, At,
                 Sibling->object()->Made);
+    else if ((*V)[0]->field() && R->InDestructor && !P.Failing &&
+             isInWholeFunction(At))
+      Unset.emplace_back((*V)[0], At);
   }
 
   /// Returns whether \p V is nothing that could be released.
@@ -57,6 +65,8 @@ private:
                 Pointee.Made);
     else
       R->Facts.RightReleases.insert(At->Node);
+    if (Pointee.Holder)
+      Emptied.insert(Pointee.Holder->Root);
     // What it holds is probably what was meant.
     if (Is == Fault::NotAllocated)
       R->Mem.escape(P, V);
@@ -65,7 +75,33 @@ private:
 
   /// The resource that some path has put into a place.
   llvm::DenseMap<Value, Value> AcquiredInto;
+  /// The members that a destructor releases though nothing has set them, and
+  /// the objects of which some path releases a member that is set.
+  std::vector<std::pair<Value, const Site *>> Unset;
+  llvm::DenseSet<Value> Emptied;
 };
+
+// A destructor that releases only what another constructor would have made:
+//
+//   Bath(int kind) : kind(kind) { cudaMalloc(&one, n); }
+//   ~Bath() { cudaFree(kind == 5 ? one : other); }
+//   bath = new Bath(3);
+void ReleaseChecker::endEntry(bool) {
+  MemberFacts *Members = R->Unit.Members;
+  for (const auto &[Place, At] : Unset) {
+    const ir::Field &Member = *Place->field();
+    if (!Members || !Place->object() ||
+        Place->object()->Lives == Storage::Global ||
+        Emptied.contains(Place->Root) || !Members->isSetOnlyAtBirth(Member))
+      continue;
+    if (const Supply *Known = Members->supplyOf(Member)) {
+      const Object &Made = Known->Described;
+      R->report(R->Facts.UncreatedReleases,
+                {{Member.Name.str(), Made.Noun, Made.Family, Made.Made}, At},
+                At, Made.Made);
+    }
+  }
+}
 
 } // namespace
 

@@ -1,4 +1,5 @@
 #include "analysis/host/checkers/StatusChecker.h"
+#include "llvm/ADT/StringExtras.h"
 
 namespace cudatidy::host {
 
@@ -146,9 +147,14 @@ void StatusChecker::beforeUnseenCall(Path &P, const Call &Made,
 ///   cudaMemcpy(to, from, bytes, kind);
 ///   check_cuda_error("upload");
 static bool looksLikeErrorCheck(const ir::Function *Callee) {
-  return Callee &&
-         (Callee->Name.contains_insensitive("check") ||
-          Callee->Name.contains_insensitive("err")) &&
+  auto SpeaksOfErrors = [](StringRef Word) {
+    return Word.contains("check") || Word.contains("error") ||
+           Word.starts_with("err") || Word.ends_with("err") ||
+           Word.contains("errchk");
+  };
+  const std::string Name =
+      Callee ? llvm::convertToSnakeFromCamelCase(Callee->Name) : "";
+  return Callee && llvm::any_of(llvm::split(Name, '_'), SpeaksOfErrors) &&
          llvm::all_of(Callee->Parameters, [](const ir::Variable *Each) {
            const ir::Type &Of = *Each->Of;
            return Of.isInteger() || Of.isReference() ||

@@ -55,6 +55,7 @@ private:
   }
   void enqueue(Path &P, Work Queued);
   void transfer(Path &P, const ApiCall &Call);
+  void finishUpload(Path &P, const ApiCall &Call);
   void copyBatch(Path &P, const ApiCall &Call);
   void touch(Path &P, Value Address, bool Writes, const Node *At, Fault Is);
   void allocateOrFree(Path &P, const ApiCall &Call);
@@ -145,7 +146,8 @@ void StreamChecker::transfer(Path &P, const ApiCall &Call) {
                               Call[Role::Offset] &&
                               Call[Role::Offset]->integer() != 0;
     if (!isPageable(*R, P, Address) && !IsIntoSymbol &&
-        Use.In != models::Space::ByPointerMode &&
+        (Use.In != models::Space::ByPointerMode ||
+         requiredSpace(P, Call, Use) == models::Space::Device) &&
         (!mayRunOnHost(Call) || isOnDevice(Address)))
       Queued.Uses.push_back(
           {Address, bytesOf(*R, Call), !Use.Writes, Use.Writes});
@@ -153,6 +155,31 @@ void StreamChecker::transfer(Path &P, const ApiCall &Call) {
   if (Call.Api.Serializes)
     onWait(P, {nullptr, false, Call.At});
   else if (Call.isQueued())
+    enqueue(P, std::move(Queued));
+}
+
+// A blocking copy from ordinary host memory returns once that is staged. The
+// rest is work of the legacy stream, for which a non-blocking one does not
+// wait:
+//
+//   cudaMemcpy(ages, known, bytes, cudaMemcpyHostToDevice);
+//   add_year<<<1, 32, 0, non_blocking>>>(ages);
+void StreamChecker::finishUpload(Path &P, const ApiCall &Call) {
+  Work Queued = workOf(P, Call);
+  for (const models::Access &Use : Call.Api.Accesses) {
+    const Value Address = Call.at(Use.Argument);
+    if (Use.Writes ? !isOnDevice(Address) : !isPageable(*R, P, Address))
+      return;
+    if (Use.Writes)
+      Queued.Uses.push_back({Address, bytesOf(*R, Call), false, true});
+  }
+  Queued.IsStaged = true;
+  if (Queued.Streams.front()->integer() == models::LegacyStream &&
+      llvm::any_of(P.Resources, [&](const Resource &Each) {
+        return Each.Id->object() &&
+               Each.Id->object()->Family == models::Family::Handle &&
+               !Each.ReleasedAt && !follows(P, Each.Id, Queued);
+      }))
     enqueue(P, std::move(Queued));
 }
 
@@ -236,6 +263,9 @@ void StreamChecker::beforeCall(Path &P, const ApiCall &Call) {
 }
 
 void StreamChecker::afterCall(Path &P, const ApiCall &Call, Value &Result) {
+  if (Call.Api.Does == Effect::Copy && Call.Api.Blocks &&
+      Call.Api.Accesses.size() == 2 && Call.hasAllAccessed())
+    finishUpload(P, Call);
   if (Call.Api.Does != Effect::ElapsedTime)
     return;
   for (const Value Event : {Call[Role::LaterEvent], Call[Role::Event]})
@@ -314,7 +344,7 @@ void StreamChecker::touch(Path &P, Value Address, bool Writes, const Node *At,
     return;
   for (Work &Earlier : change(P).InFlight)
     for (const BufferUse &Use : Earlier.Uses)
-      if (!Earlier.IsCallback && (Writes || Use.Writes) &&
+      if (!Earlier.IsCallback && !Earlier.IsStaged && (Writes || Use.Writes) &&
           covers(R->T, P, Use, Address)) {
         report(
             P, Earlier,
@@ -335,7 +365,7 @@ void StreamChecker::onStorageEnd(Path &P, Value Root, const Node *At) {
   auto UsesIt = [&](const Work &Earlier) {
     return (Earlier.IsCallback || (State && State->Registered) ||
             (Earlier.Borrows && isPageable(*R, P, Root)) ||
-            (IsFreedAtOnce && !Earlier.IsAllocation)) &&
+            (IsFreedAtOnce && !Earlier.IsAllocation && !Earlier.IsStaged)) &&
            llvm::any_of(Earlier.Uses, [&](const BufferUse &Use) {
              return Use.Address->Root == Root;
            });

@@ -29,6 +29,8 @@ struct Work : Pending {
   /// The device that was current when it was queued.
   Value Device = nullptr;
   bool IsCallback = false;
+  /// Only the last leg of a blocking copy is left of it.
+  bool IsStaged = false;
   /// It reads ordinary host memory after its call has returned.
   bool Borrows = false;
   /// It only allocates or frees.

@@ -69,6 +69,11 @@ private:
     State->Owner = Ownership::HandedOn;
     if (!Loop && !isInWholeFunction(At->seenWith(Released)))
       R->note(Shortfall::Veto, "missing code may acquire it again", Used);
+    // if (size) { check(cudaFree(data)); size = 0; }   and ~Buffer() the same
+    else if (IsRelease && !Pointee && P.Failing && R->InDestructor &&
+             Released->Node == Used)
+      R->note(Shortfall::Veto, "the first release may be what has failed",
+              Used);
     else
       R->report(R->Facts.UsesAfterRelease,
                 {R->subjectOf(V), Released, At, IsRelease,

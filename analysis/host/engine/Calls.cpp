@@ -3,6 +3,7 @@
 #include "analysis/host/engine/Expressions.h"
 #include "analysis/host/engine/Functions.h"
 #include "analysis/host/engine/Objects.h"
+#include "analysis/host/engine/Overrides.h"
 #include "analysis/host/engine/Runtime.h"
 #include "analysis/host/engine/StandardModels.h"
 #include "analysis/host/engine/UnseenCalls.h"
@@ -74,6 +75,25 @@ void invokePointer(Run &R, Call Made, Paths &All) {
       });
 }
 
+static const ir::Function *onlyOverride(Session &Unit,
+                                        const ir::Function &Method) {
+  const auto [Entry, IsNew] = Unit.OnlyOverrides.try_emplace(&Method);
+  if (IsNew)
+    Entry->second = onlyOverrideOf(Method, Unit.Code);
+  return Entry->second;
+}
+
+/// The address of the \p Derived of which \p Address is the \p Base.
+static Value derivedAddress(Run &R, Value Address, const ir::Type &Derived,
+                            const ir::Type &Base) {
+  const auto Bases = ir::pathToBase(Derived, Base);
+  for (const ir::Field *Part : llvm::reverse(*Bases))
+    if (!Part->SharesAddress)
+      Address = Address->entity() == Part ? (*Address)[0]
+                                          : R.T.member(Address, Slot::Derived);
+  return Address;
+}
+
 static void invokeVirtual(Run &R, Call Made, Paths &All) {
   const ir::Function &Method = *Made.Callee;
   forEachGroup(
@@ -81,17 +101,21 @@ static void invokeVirtual(Run &R, Call Made, Paths &All) {
       [&](Value Constructor, Paths &Some) {
         const ir::Type *Class =
             Constructor ? Constructor->function()->Class : nullptr;
-        const ir::Function *Final =
-            Class ? ir::finalOverrider(Method, *Class) : nullptr;
+        const ir::Function *Final = Class ? ir::finalOverrider(Method, *Class)
+                                          : onlyOverride(R.Unit, Method);
         Made.Callee = Final ? Final : &Method;
         if (!Final) {
           invokeUnseen(R, Made, Some);
           return markStatus(R, Made, Some);
         }
-        const auto Bases = ir::pathToBase(*Class, *Final->Class);
         for (Path &P : Some) {
           Value &This = P.operand(Made.Count);
+          if (!Class) {
+            This = derivedAddress(R, This, *Final->Class, *Method.Class);
+            continue;
+          }
           This = withoutBases(This);
+          const auto Bases = ir::pathToBase(*Class, *Final->Class);
           for (const ir::Field *Base : *Bases)
             This = baseAddress(R, This, *Base);
         }

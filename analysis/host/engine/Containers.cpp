@@ -1,4 +1,7 @@
 #include "analysis/host/engine/Containers.h"
+#include "analysis/host/engine/Accesses.h"
+#include "analysis/host/engine/MemorySpaces.h"
+#include "analysis/host/engine/Objects.h"
 #include "analysis/host/engine/StandardModels.h"
 
 namespace cudatidy::host {
@@ -81,7 +84,58 @@ bool constructVector(Run &R, const Call &Made, const ir::Type &Of, Paths &All) {
   return true;
 }
 
+/// Whether \p Of has a destructor, but is copied and moved member by member:
+///
+///   struct Page { void *data; ~Page() { cudaFree(data); } };
+static bool isCopiedShallowly(const ir::Type &Of) {
+  const ir::Layout &Whole = Of.layout();
+  return Whole.IsUserCode && Whole.Destructor &&
+         Whole.Destructor->IsUserProvided &&
+         llvm::all_of(Whole.Fields,
+                      [](const ir::Field *Each) {
+                        return Each->Of->layout().IsTriviallyCopyable;
+                      }) &&
+         llvm::none_of(Of.methods(), [](const ir::Function *Each) {
+           return Each->IsUserProvided &&
+                  (Each->IsCopyConstructor || Each->IsMoveConstructor);
+         });
+}
+
+// Such a copy has its destructor in Slot::Deleter, which a smart pointer's
+// deleter never is.
+static void destroyCopiesIn(Run &R, const Node *At, Paths &All,
+                            llvm::function_ref<ArrayRef<Cell>(Path &)> Cells) {
+  auto IsCopy = [](const Cell &Each) {
+    return Each.Place->is(Slot::Deleter) && Each.Held->function() &&
+           Each.Held->function()->Does == ir::Function::Role::Destructor;
+  };
+  auto HasCopy = [&](Path &P) { return llvm::any_of(Cells(P), IsCopy); };
+  while (llvm::any_of(All, HasCopy))
+    forEachGroup(
+        All,
+        [&](Path &P) -> Value {
+          if (!HasCopy(P))
+            return nullptr;
+          const Cell Found = *llvm::find_if(Cells(P), IsCopy);
+          P.Memory.set(Found.Place, R.T.integer(0));
+          P.push((*Found.Place)[0]);
+          return Found.Held;
+        },
+        [&](Value Destructor, Paths &Some) {
+          if (Destructor)
+            destroy(R, *Destructor->function()->Class, At, Some);
+        });
+}
+
+void destroyCopies(Run &R, const Node *At, Paths &All) {
+  destroyCopiesIn(R, At, All, [](Path &P) { return P.Memory.all(); });
+}
+
 void destroyVector(Run &R, const Node *At, Paths &All) {
+  destroyCopiesIn(R, At, All, [&](Path &P) {
+    return P.Memory.under(
+        R.Mem.read(P, R.T.member(P.operand(0), Slot::Pointer))->Root);
+  });
   for (Path &P : All) {
     const Value Place = R.T.member(P.pop(), Slot::Pointer);
     R.Events.onStorageEnd(P, R.Mem.read(P, Place), At);
@@ -97,13 +151,19 @@ static void appendElement(Run &R, const Call &Made, const ir::Type &Of,
   const Value Vector = P.pop(), Length = lengthOf(R, P, Vector, Of);
   const Value Place =
       T.offset(elementsOf(R, P, Vector, Of), bytesFor(R, Length, Of));
-  const bool IsCopy =
-      Given.size() == 1 && Element.layout().IsTriviallyCopyable &&
+  const bool IsElement =
+      Given.size() == 1 &&
       Element.Canonical == parameterType(*Made.Callee, 0).Canonical;
+  const bool IsCopy = IsElement && Element.layout().IsTriviallyCopyable;
   for (const Value Each : Given)
     R.inspect(P, Each);
   if (IsCopy && Element.isAggregate()) {
     R.Mem.copy(P, Place, Given[0], Made.Node);
+  } else if (IsElement && isCopiedShallowly(Element)) {
+    noteShallowCopy(R, P, Given[0], Made.Node);
+    R.Mem.copy(P, Place, Given[0], Made.Node);
+    P.Memory.set(T.member(Place, Slot::Deleter),
+                 T.function(Element.layout().Destructor));
   } else if (IsCopy) {
     R.Mem.write(P, Place, Given[0], Made.Node);
   } else {
@@ -145,6 +205,9 @@ bool invokeContainer(Run &R, const Call &Made, const ir::Type &Of, Model Does,
     Value Result = R.unknown();
     switch (Does) {
     case Model::Get:
+      if (const ir::Type *Allocator = Of.layout().Arguments[1];
+          Allocator && Allocator->IsDefaultPolicy && !Elements->object())
+        noteOnHost(R, Elements);
       Result = Elements;
       break;
     case Model::Element:

@@ -17,5 +17,8 @@ bool invokeContainer(Run &R, const Call &Made, const ir::Type &Of,
                      models::Model Does, Paths &All);
 /// Pops the address of a vector and ends its elements.
 void destroyVector(Run &R, const Node *At, Paths &All);
+/// A vector that outlives the entry ends some time too. Runs the destructors of
+/// the owners that were copied into one member by member.
+void destroyCopies(Run &R, const Node *At, Paths &All);
 
 } // namespace cudatidy::host

@@ -1,5 +1,6 @@
 #include "analysis/host/engine/EntryState.h"
 #include "analysis/Budgets.h"
+#include "analysis/host/engine/Ghosts.h"
 #include "analysis/host/engine/MemberFacts.h"
 #include "analysis/host/engine/Objects.h"
 #include "llvm/ADT/SetVector.h"
@@ -56,6 +57,8 @@ void Filler::give(Value Place, const ir::Entity &Holder, const Supply &Known) {
   Made.Exists = R.T.truthOf(R.T.symbol(0, 1));
   Made.Holder = Place;
   Made.FoundIn = &Holder;
+  if (Known.Device)
+    noteDevice(R, Id, R.T.integer(*Known.Device));
   Value Bytes = nullptr;
   if (Known.Bytes) {
     Bytes = R.T.integer(Known.Bytes->Factor);
@@ -86,6 +89,11 @@ void Filler::fill(Value Place, const ir::Entity &Holder, unsigned Pointers) {
       fillObject(R.Mem.read(P, Place), *Of.Element, Pointers - 1);
   } else if (const Supply *Known = Facts.supplyOf(Holder)) {
     give(Place, Holder, *Known);
+  } else if (const auto Some =
+                 Place->field() && (*Place)[0] == This
+                     ? Facts.overwrittenBy(*R.Entry.Defined, *Place->field())
+                     : std::nullopt) {
+    give(Place, Holder, *Some);
   }
 }
 

@@ -1,5 +1,7 @@
 #include "analysis/host/engine/Functions.h"
 #include "analysis/Budgets.h"
+#include "analysis/host/engine/Calls.h"
+#include "analysis/host/engine/Containers.h"
 #include "analysis/host/engine/EntryState.h"
 #include "analysis/host/engine/Objects.h"
 #include "analysis/host/engine/Statements.h"
@@ -43,10 +45,10 @@ static void bindParameters(Run &R, const Call &Made, Paths &All) {
       R.Mem.write(P, Place, Index < Given.size() ? Given[Index] : R.T.symbol(),
                   Made.Node);
     // What `va_arg` fetches is not followed.
-    for (const Value Extra :
-         llvm::drop_begin(Given, std::min(Places.size(), Given.size()))) {
-      R.inspect(P, Extra);
-      R.Mem.escape(P, Extra, Ownership::Lent);
+    for (size_t Index = Places.size(); Index < Given.size(); ++Index) {
+      R.inspect(P, Given[Index]);
+      if (!isFormatted(*Made.Callee, Made.Written, Index - Made.HasObject))
+        R.Mem.escape(P, Given[Index], Ownership::Lent);
     }
   }
 }
@@ -189,6 +191,33 @@ static void endObject(Run &R, Value This, Paths &All) {
     R.Events.onObjectEnd(P, This, End);
 }
 
+/// An object that the entry has made and stored away is destroyed some time
+/// too. Its destructor is run to see whether it fits what the constructor has
+/// done.
+static void endStoredObjects(Run &R, const Paths &All) {
+  const llvm::SaveAndRestore Hushed(R.Quiet, true);
+  llvm::SmallPtrSet<const Site *, 8> Seen;
+  for (const Path &P : All)
+    for (const Cell &Each : P.Memory.all()) {
+      const Object *Made = Each.Place->object();
+      const ir::Field *Member = Each.Place->field();
+      if (!Member || !Made || Made->Family != models::Family::New ||
+          !Each.Held->object() ||
+          Each.Held->object()->Lives != Storage::Acquired)
+        continue;
+      const ir::Function *Destructor = Member->Parent->layout().Destructor;
+      const Resource *State = P.find(Each.Place->Root);
+      if (P.Failing || !State || State->ReleasedAt || Made->FoundIn ||
+          !Destructor || !Destructor->IsUserProvided ||
+          !Seen.insert(Made->Made).second)
+        continue;
+      Paths Copy{P};
+      pushAll(Copy, (*Each.Place)[0]);
+      const llvm::SaveAndRestore Tidying(R.InDestructor, 1U);
+      invoke(R, {Made->Made->Node, Destructor, 0, true}, Copy);
+    }
+}
+
 bool runEntry(Run &R) {
   const ir::Function &Entry = *R.Entry.Defined;
   const ir::Body &Body = *Entry.body();
@@ -227,6 +256,9 @@ bool runEntry(Run &R) {
   follow(R, Made, All);
   for (Path &P : All)
     R.Events.onExit(P, Exit{Body.Code, Entry.IsMain, true});
+  if (R.Unit.Members && R.Entry.IsRoot)
+    endStoredObjects(R, All);
+  destroyCopies(R, Body.Code, All);
   if (This)
     endObject(R, This, All);
   R.Events.endEntry(!R.Exhausted);

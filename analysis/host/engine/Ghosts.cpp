@@ -25,10 +25,9 @@ void setCurrentDevice(Run &R, Path &P, Value Device) {
   R.Mem.write(P, R.T.member(threadState(R), slotOf(Ghost::Device)), Device);
 }
 
-void noteDevice(Run &R, const Path &P, Value Resource) {
-  const Value Current = currentDevice(R, P);
+void noteDevice(Run &R, Value Resource, Value Device) {
   Value &Known = remembered(R, "device", Resource);
-  Known = !Known || Known == Current ? Current : R.T.symbol();
+  Known = !Known || Known == Device ? Device : R.T.symbol();
 }
 
 Value deviceOf(Run &R, Value Resource) {

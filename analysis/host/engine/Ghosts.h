@@ -28,8 +28,8 @@ inline Value currentDevice(Run &R, const Path &P) {
   return readGhost(R, P, threadState(R), Ghost::Device);
 }
 void setCurrentDevice(Run &R, Path &P, Value Device);
-/// Notes that \p Resource is made on the current device.
-void noteDevice(Run &R, const Path &P, Value Resource);
+/// Notes that \p Resource is made on \p Device.
+void noteDevice(Run &R, Value Resource, Value Device);
 /// The device on which \p Resource was made, or null.
 Value deviceOf(Run &R, Value Resource);
 /// What \p Field of the thread was when the entry was called.

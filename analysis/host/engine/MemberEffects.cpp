@@ -1,4 +1,5 @@
 #include "analysis/host/engine/MemberEffects.h"
+#include "analysis/host/engine/Ghosts.h"
 #include "llvm/ADT/SetVector.h"
 
 namespace cudatidy::host {
@@ -8,6 +9,8 @@ bool Supply::join(const Supply &Other) {
     Flags = 0;
   if (!(Bytes == Other.Bytes))
     Bytes.reset();
+  if (Device != Other.Device)
+    Device.reset();
   if (Described.Sized != Other.Described.Sized)
     Described.Sized = Object::Sizing::Unknown;
   return Described.Family == Other.Described.Family &&
@@ -168,12 +171,19 @@ void MemberObserver::onExit(Path &P, const Exit &How) {
         !(Known == Bytes))
       Known.reset();
   }
+  for (const Resource &State : P.Resources)
+    if (const ir::Entity *Holder =
+            State.ReleasedAt ? formerHolderOf(State.Id) : nullptr;
+        Holder && !Filled.contains(Holder))
+      Out[Holder].IsLeftReleased = true;
 }
 
 void MemberObserver::endEntry(bool) {
   for (const auto &[Holder, Id] : Now.Given) {
     Supply New{*Id->object(), Now.Flags.lookup(Id), Now.Sizes.lookup(Holder)};
     New.Described.Exists = New.Described.Holder = nullptr;
+    if (const Value Device = deviceOf(*R, Id))
+      New.Device = Device->integer();
     HolderEffect &Effect = Out[Holder];
     if (Effect.Given)
       Effect.IsBroken |= !Effect.Given->join(New);

@@ -27,6 +27,8 @@ struct Supply {
   /// Those with which it was created, or 0 if they are not always the same.
   int64_t Flags = 0;
   std::optional<MemberSize> Bytes;
+  /// The device on which they are made, if that is always the same number.
+  std::optional<int64_t> Device;
 };
 
 struct HolderEffect {
@@ -38,6 +40,8 @@ struct HolderEffect {
   bool IsAlwaysFilled = false;
   /// Where what it held before the call is released, or null.
   const Site *Released = nullptr;
+  /// Some path releases that and succeeds without putting a new one there.
+  bool IsLeftReleased = false;
   /// What it held goes out of sight, or into another holder.
   bool Escapes = false;
   /// The members that change on a path on which it does not.

@@ -64,7 +64,8 @@ MemberFacts::Users MemberFacts::usersElsewhere(const ir::Entity &Holder,
       const ir::Body *Code = Method->body();
       if (!Code)
         Found.AreAll &= !Method->IsDefinedElsewhere || Method->IsConst;
-      else if (Code->IsLinked && !llvm::is_contained(Found.Functions, Method))
+      else if ((Code->IsLinked || Method->IsTemplate) &&
+               !llvm::is_contained(Found.Functions, Method))
         Found.Functions.push_back(Method);
     }
   llvm::erase_if(Found.Functions, [&](const ir::Function *Each) {
@@ -141,10 +142,60 @@ const Supply *MemberFacts::supplyOf(const ir::Entity &Holder) {
   return Entry->second ? &*Entry->second : nullptr;
 }
 
+std::optional<Supply> MemberFacts::overwrittenBy(const ir::Function &Method,
+                                                 const ir::Field &Member) {
+  if (Method.Assigns != ir::Function::Assignment::Replaces ||
+      !Member.Of->isPointer() || !mustKeep({&Method}, Member))
+    return std::nullopt;
+  for (const ir::Function *Each : Member.Parent->methods())
+    if (mentionsIn(*Each).Written.contains(&Member))
+      if (const auto Effect = effectOf(*Each, Member);
+          Effect && Effect->Given) {
+        Supply Some{Effect->Given->Described};
+        Some.Described.Made = adopt(Some.Described.Made);
+        return Some;
+      }
+  return std::nullopt;
+}
+
+// A helper that only the class's own methods call is judged as a part of them:
+//
+//   void resize(size_t n) { release(); acquire(n); }
+//   ~Scratch() {}
+bool MemberFacts::isReleasedOnlyToRefill(const ir::Field &Member) {
+  const ir::Layout &Class = Member.Parent->layout();
+  const ArrayRef<const ir::Function *> Methods = Member.Parent->methods();
+  if (!Member.IsPrivate || Class.HasFriends || !Class.Destructor ||
+      !Class.Destructor->IsUserProvided)
+    return false;
+  auto IsHelper = [&](const ir::Function *Method) {
+    auto Calls = [&](const ir::Function *Caller) {
+      return Caller->body() && llvm::is_contained(Caller->body()->Uses, Method);
+    };
+    return !Method->IsVirtual && llvm::any_of(Methods, Calls) &&
+           llvm::all_of(Main.Code.Functions,
+                        [&](const ir::Definition &Each) {
+                          return Each.Defined->Class == Method->Class ||
+                                 !Calls(Each.Defined);
+                        }) &&
+           !(Main.Code.Others && Main.Code.Others->isNamedElsewhere(*Method));
+  };
+  return llvm::all_of(Methods, [&](const ir::Function *Each) {
+    if (!Each->IsUserProvided || Each->IsPure || IsHelper(Each) ||
+        (Each->IsConst && !mentionsIn(*Each).Named.contains(&Member)))
+      return true;
+    const auto Effect = effectOf(*Each, Member);
+    return Effect && !Effect->Escapes && !Effect->IsLeftReleased &&
+           !(Each == Class.Destructor && Effect->Released);
+  });
+}
+
 bool MemberFacts::touchesResource(const ir::Function &Method) {
   return Method.Does == Role::Method &&
          llvm::any_of(
              Method.Class->layout().Fields, [&](const ir::Field *Each) {
+               if (overwrittenBy(Method, *Each))
+                 return true;
                const Supply *Known =
                    Each->Of->isPointer() &&
                            !Each->Of->Element->layout().IsUserCode &&
@@ -192,8 +243,19 @@ bool MemberFacts::mustKeep(const ir::Definition &Method,
          IsConstructed;
 }
 
-bool MemberFacts::mayLeaveElsewhere(const ir::Entity &Holder) {
-  const Users Found = usersElsewhere(Holder, false);
+bool MemberFacts::isSetOnlyAtBirth(const ir::Field &Member) {
+  auto Construct = [](const Users &Writers) {
+    return Writers.AreAll &&
+           llvm::all_of(Writers.Functions, [](const ir::Function *Each) {
+             return Each->Does == Role::Constructor;
+           });
+  };
+  return Construct(usersHere(Member, true)) &&
+         Construct(usersElsewhere(Member, true));
+}
+
+bool MemberFacts::mayLeaveThrough(const Users &Found,
+                                  const ir::Entity &Holder) {
   return !Found.AreAll ||
          llvm::any_of(Found.Functions, [&](const ir::Function *Each) {
            const auto Effect = effectOf(*Each, Holder);

@@ -20,8 +20,24 @@ public:
   /// Whether \p Method is the only code that could release what \p Member has
   /// when it is called, before it puts something else there, and does not.
   bool mustKeep(const ir::Definition &Method, const ir::Field &Member);
+  /// One kind of resource that \p Member may have, if \p Method is an
+  /// assignment that must keep it. The member may have other things at other
+  /// times.
+  std::optional<Supply> overwrittenBy(const ir::Function &Method,
+                                      const ir::Field &Member);
+  /// Whether its class has a destructor, but releases \p Member only to put a
+  /// new resource there, and no other code touches it.
+  bool isReleasedOnlyToRefill(const ir::Field &Member);
   /// Whether code of another unit may release what \p Holder has, or keep it.
-  bool mayLeaveElsewhere(const ir::Entity &Holder);
+  bool mayLeaveElsewhere(const ir::Entity &Holder) {
+    return mayLeaveThrough(usersElsewhere(Holder, false), Holder);
+  }
+  /// The same for the code of this unit.
+  bool mayLeaveHere(const ir::Entity &Holder) {
+    return mayLeaveThrough(usersHere(Holder, false), Holder);
+  }
+  /// Whether nothing but the constructors of its class writes \p Member.
+  bool isSetOnlyAtBirth(const ir::Field &Member);
   /// Whether a function that names it returns an address, as a getter does.
   bool isGivenOut(const ir::Entity &Holder);
   /// A call by which a function of another unit releases it, or null.
@@ -44,6 +60,7 @@ private:
   /// Empty if the engine does not come to the end of \p Function.
   std::optional<HolderEffect> effectOf(const ir::Function &Function,
                                        const ir::Entity &Holder);
+  bool mayLeaveThrough(const Users &Found, const ir::Entity &Holder);
   std::optional<Supply> infer(const ir::Entity &Holder);
   bool keepsSize(const ir::Field &Member, const MemberSize &Bytes);
   /// The outermost call of \p At, as a site of the main session.

@@ -1,4 +1,6 @@
 #include "analysis/host/engine/MemorySpaces.h"
+#include "analysis/host/engine/Ghosts.h"
+#include "analysis/host/engine/MemberFacts.h"
 
 namespace cudatidy::host {
 
@@ -13,6 +15,28 @@ bool isSymbol(Value Address) {
   const ir::Variable *Variable =
       Address->object() ? Address->object()->Variable : nullptr;
   return Variable && Variable->IsOnDevice && !Variable->IsManaged;
+}
+
+void noteOnHost(Run &R, Value Address) {
+  remembered(R, "on host", Address) = Address;
+}
+
+/// The side of an unknown \p Address, as far as where it was read from shows.
+static std::optional<Space> sideBySource(Run &R, Value Address) {
+  if (Address->Root->Is != Kind::Initial)
+    return std::nullopt;
+  if (remembered(R, "on host", Address->Root))
+    return R.Unit.Traits.pinsMemory() ? std::nullopt
+                                      : std::optional(Space::Host);
+  const ir::Entity *Holder = holderAt((*Address->Root)[0]);
+  const Supply *Known = Holder && R.Unit.Members && Holder->Of->isPointer()
+                            ? R.Unit.Members->supplyOf(*Holder)
+                            : nullptr;
+  if (Known && models::isDeviceOnly(Known->Described.Family))
+    return Space::Device;
+  if (Known && models::isPageable(Known->Described.Family))
+    return Space::Host;
+  return std::nullopt;
 }
 
 bool isPageable(Run &R, const Path &P, Value Address) {
@@ -72,9 +96,16 @@ std::optional<SpaceError::Fault> wrongSide(Run &R, const Path &P,
                                            const models::Access &Use) {
   using Fault = SpaceError::Fault;
   const Value Address = Call.at(Use.Argument);
-  if (!Address->object() || !P.mayExist(Address->Root))
+  if (!P.mayExist(Address->Root))
     return std::nullopt;
   const std::optional<Space> Side = requiredSpace(P, Call, Use);
+  if (!Address->object()) {
+    const std::optional<Space> Is =
+        Side && Use.In == Space::ByKind ? sideBySource(R, Address) : Side;
+    if (!Is || Is == Side)
+      return std::nullopt;
+    return Is == Space::Device ? Fault::DeviceOnHost : Fault::HostOnDevice;
+  }
   if (Side == Space::Symbol)
     return isOnDevice(Address) || isPageable(R, P, Address)
                ? std::optional(Fault::AddressAsSymbol)
@@ -112,8 +143,10 @@ bool isSynchronous(Run &R, const Path &P, const ApiCall &Call) {
       return false;
     const bool IsPageable = isPageable(R, P, Address);
     // A result for the host is there when the call returns.
-    if (Use.Writes && (Use.In == Space::ByPointerMode || IsPageable ||
-                       (Call.Api.BlocksIfPinned && isPinned(P, Address))))
+    if (Use.Writes &&
+        ((Use.In == Space::ByPointerMode &&
+          requiredSpace(P, Call, Use) != Space::Device) ||
+         IsPageable || (Call.Api.BlocksIfPinned && isPinned(P, Address))))
       return true;
     IsAllOnHost &= IsPageable || isPinned(P, Address) ||
                    requiredSpace(P, Call, Use) == Space::Host;

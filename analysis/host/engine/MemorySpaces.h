@@ -9,6 +9,8 @@ namespace cudatidy::host {
 bool isOnDevice(Value Address);
 /// Whether \p Address is that of a `__device__` or `__constant__` variable.
 bool isSymbol(Value Address);
+/// Notes that the unknown \p Address is that of ordinary host memory.
+void noteOnHost(Run &R, Value Address);
 bool isPageable(Run &R, const Path &P, Value Address);
 bool isPinned(const Path &P, Value Address);
 

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "analysis/host/Engine.h"
+#include "analysis/host/engine/Borrowing.h"
 #include "analysis/host/engine/Checker.h"
 #include "analysis/host/engine/Scopes.h"
 #include "analysis/host/engine/Traits.h"
@@ -54,6 +55,9 @@ struct Session {
   llvm::DenseSet<std::tuple<const void *, const void *, const void *>> Seen;
   /// The most steps that a call has taken, or all there are if it ran out.
   llvm::DenseMap<const ir::Function *, size_t> Costs;
+  Borrowers Borrowing;
+  /// What each virtual method is taken to run on an unknown object, or null.
+  llvm::DenseMap<const ir::Function *, const ir::Function *> OnlyOverrides;
 };
 
 struct Frame {

@@ -5,6 +5,7 @@
 #include "analysis/host/engine/MemorySpaces.h"
 #include "analysis/host/engine/Resources.h"
 #include "analysis/host/engine/Scripts.h"
+#include "analysis/models/DataTypes.h"
 
 namespace cudatidy::host {
 
@@ -30,7 +31,12 @@ Value streamOf(Run &R, const Path &P, const ApiCall &Call) {
 }
 
 Value bytesOf(Run &R, const ApiCall &Call) {
-  const Value Bytes = Call[Role::Bytes];
+  Value Bytes = Call[Role::Bytes];
+  if (const Value Type = Call[Role::Kind]; Call.Api.Status == Library::Nccl &&
+                                           Type && Type->integer() &&
+                                           Call[Role::Count])
+    if (const int64_t Each = models::bytesOfCollectiveType(Type->Number))
+      Bytes = R.T.integer(Each);
   return Bytes && Call[Role::Count] ? R.T.multiply(Bytes, Call[Role::Count])
                                     : Bytes;
 }
@@ -148,7 +154,7 @@ static void acquire(Run &R, Path &P, const ApiCall &Call) {
   State.Mode = Call[Role::Flags] ? Call[Role::Flags] : R.T.integer(0);
   State.Stream = R.T.integer(models::LegacyStream);
   if (models::belongsToContext(Call.Api.Resource))
-    noteDevice(R, P, Call.Acquired);
+    noteDevice(R, Call.Acquired, currentDevice(R, P));
   if (Call.Api.Zeroes)
     R.Mem.resetBuffer(P, Call.Acquired, R.T.integer(0));
   if (Into && Call.Api.FillsStruct && Call.Api.NewField.empty())

@@ -24,6 +24,19 @@ static const ir::Type *typeOfArgument(const Call &Made, size_t Index) {
              : nullptr;
 }
 
+/// Nobody frees an array of which they are given one number by reference.
+static bool isBorrowed(Run &R, const Call &Made, size_t Index) {
+  const ir::Function *Callee = Made.Callee;
+  if (!Callee || Made.Node->has(ir::IsVirtual))
+    return false;
+  const ir::Type *Of = typeOfArgument(Made, Index);
+  return (Of && Of->isReference() && !Callee->Class &&
+          Of->Element->isArithmetic() && !Of->Element->IsTypedef) ||
+         (Of && Of->isReference() && Of->Element->Is == ir::Type::Float) ||
+         isFormatted(*Callee, Made.Written, Index) ||
+         R.Unit.Borrowing.borrows(*Callee, Index);
+}
+
 static void handOver(Run &R, Path &P, const Call &Made, size_t Index,
                      Value Argument) {
   const ir::Function *Callee = Made.Callee;
@@ -32,7 +45,8 @@ static void handOver(Run &R, Path &P, const Call &Made, size_t Index,
                             : Of->Is == ir::Type::Record ? Of
                                                          : Of->Element;
   const bool IsCallable = Of && Of->IsCallable;
-  const bool IsHarmless = isHarmless(R, Callee) && !IsCallable;
+  const bool IsHarmless =
+      !IsCallable && (isHarmless(R, Callee) || isBorrowed(R, Made, Index));
   const bool IsConst = Pointee && Pointee->IsConst && !IsCallable;
   if (Of && !Pointee && Of->Is != ir::Type::Unknown) {
     // A handle may be a number.
@@ -44,7 +58,7 @@ static void handOver(Run &R, Path &P, const Call &Made, size_t Index,
       Callee->description().IsHostAlgorithm)
     R.Events.onAccess(P, Argument, false, Made.Node);
   if (IsHarmless) {
-    if (!IsConst) {
+    if (!IsConst && !isFormatted(*Callee, Made.Written, Index)) {
       R.Events.onClobber(P, Argument);
       R.Mem.overwrite(P, Argument);
     }
@@ -153,28 +167,14 @@ Value pureResult(Run &R, const Call &Made, ArrayRef<Value> Operands) {
   return IsTest ? R.T.truthOf(R.T.opaque(Key)) : R.T.opaque(Key);
 }
 
-/// What the verdict on a status means cannot be known, so neither can whether
-/// the call that gave the status acquired anything:
-///
-///   if (failed(cudaMalloc(&data, bytes))) return;
-///
-/// Returns the status if the call only passes it on, else null.
-static Value judgeStatus(Run &R, Path &P, const Node &Call,
-                         ArrayRef<Value> Operands) {
-  if (Call.Is != Op::Call || Call.Of->Is == ir::Type::Void ||
-      Call.Of->isPointer() || Call.usage() != ir::Usage::Used)
+/// The status that \p Call is given, if it only passes that on. Else null.
+static Value passedStatus(const Node &Call, ArrayRef<Value> Operands) {
+  if (Call.Is != Op::Call || Call.Of->Status == models::Library::None ||
+      Call.usage() != ir::Usage::Used)
     return nullptr;
-  for (const Value Operand : Operands) {
-    if (Operand->Is != Kind::Status)
-      continue;
-    if (Call.Of->Status != models::Library::None)
-      return Operand;
-    for (Resource &State : P.Resources)
-      if (State.isOwned() &&
-          State.Id->object()->Exists == R.T.negate((*Operand)[0]))
-        State.Owner = Ownership::HandedOn;
-  }
-  return nullptr;
+  const auto *Found = llvm::find_if(
+      Operands, [](Value Each) { return Each->Is == Kind::Status; });
+  return Found == Operands.end() ? nullptr : *Found;
 }
 
 static Value resultOf(Run &R, Path &P, const Call &Made,
@@ -183,7 +183,7 @@ static Value resultOf(Run &R, Path &P, const Call &Made,
     R.Mem.resetObject(P, Made.Result, R.unknown());
     return Made.Result;
   }
-  if (const Value Status = judgeStatus(R, P, *Made.Node, Operands))
+  if (const Value Status = passedStatus(*Made.Node, Operands))
     return Status;
   // A const method gives the same until something changes the object.
   const ir::Function *Callee = Made.Callee;

@@ -163,6 +163,15 @@ void Memory::write(Path &P, Value Place, Value V, const ir::Node *Node) {
     escapeAliases(P, V);
   P.Memory.set(Place, V);
   name(V, Place, Node);
+  // The shape of a list that the path did not build is not known, so neither is
+  // whether a node that is linked into it is ever lost:
+  //
+  //   while (last->next) last = last->next;
+  //   last->next = node;
+  if (const ir::Field *Link = Place->field();
+      Link && !Place->object() && V->object() && Link->Of->isPointer() &&
+      Link->Of->Element->Canonical == Link->Parent->Canonical)
+    escape(P, V);
   if (const Resource *Whole = V->object() ? P.find(Place->Root) : nullptr;
       Whole && Whole->Owner != Ownership::Ours)
     escape(P, V, Whole->Owner);

@@ -1,0 +1,80 @@
+#include "analysis/syntax/Counts.h"
+#include "analysis/models/Standard.h"
+#include "clang/AST/ASTContext.h"
+
+namespace cudatidy {
+
+static void addFactors(const Expr *E, SmallVectorImpl<const Expr *> &Factors) {
+  E = E->IgnoreParenCasts();
+  if (const auto *Product = dyn_cast<BinaryOperator>(E);
+      Product && Product->getOpcode() == BO_Mul) {
+    addFactors(Product->getLHS(), Factors);
+    addFactors(Product->getRHS(), Factors);
+  } else {
+    Factors.push_back(E);
+  }
+}
+
+static SmallVector<const Expr *, 4> factorsOf(const Expr *E) {
+  SmallVector<const Expr *, 4> Factors;
+  addFactors(E, Factors);
+  return Factors;
+}
+
+/// The variable, the member or the getter that \p E reads, or null.
+static const Decl *sourceOf(const Expr *E) {
+  E = E->IgnoreParenCasts();
+  if (const auto *Call = dyn_cast<CXXMemberCallExpr>(E))
+    return Call->getNumArgs() == 0 ? Call->getMethodDecl() : nullptr;
+  if (const auto *Member = dyn_cast<MemberExpr>(E))
+    return Member->getMemberDecl();
+  const auto *Name = dyn_cast<DeclRefExpr>(E);
+  return Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
+}
+
+void Counts::noteCounts(const Expr *Product) {
+  for (const Expr *Factor : factorsOf(Product))
+    if (const Decl *Source = sourceOf(Factor))
+      Counting.insert(Source);
+}
+
+void Counts::gather() {
+  const ASTContext &Context = Code.context();
+  auto HasSize = [&](const Expr *Product) {
+    return llvm::any_of(factorsOf(Product), [&](const Expr *Factor) {
+      const auto *Sizeof = dyn_cast<UnaryExprOrTypeTraitExpr>(Factor);
+      return Sizeof && sizeInBytes(Sizeof->getTypeOfArgument(), Context) > 1;
+    });
+  };
+  for (const FunctionDecl *Function : Code.functions())
+    walk(Function, [&](const Stmt *Node) {
+      if (const auto *New = dyn_cast<CXXNewExpr>(Node))
+        if (const Expr *Length = New->getArraySize().value_or(nullptr);
+            Length && sizeInBytes(New->getAllocatedType(), Context) > 1)
+          noteCounts(Length);
+      const auto *Binary = dyn_cast<BinaryOperator>(Node);
+      if (Binary && Binary->getOpcode() == BO_Mul && HasSize(Binary))
+        noteCounts(Binary);
+      if (Binary && Binary->isAssignmentOp() && HasSize(Binary->getRHS()))
+        HoldingBytes.insert(sourceOf(Binary->getLHS()));
+      return true;
+    });
+}
+
+bool Counts::isCount(const Expr *Size, const FunctionDecl *Within) {
+  return llvm::all_of(factorsOf(Size), [&](const Expr *Factor) {
+    const Decl *Source = sourceOf(Factor);
+    const auto *Variable = dyn_cast_or_null<VarDecl>(Source);
+    if (!Source || (Variable && Variable->hasLocalStorage() &&
+                    Uses.isReassigned(Variable, Within)))
+      return false;
+    if (const auto *Method = dyn_cast<CXXMethodDecl>(Source);
+        Method && models::modelOf(Method) == models::Model::Size)
+      return true;
+    if (!std::exchange(IsGathered, true))
+      gather();
+    return Counting.contains(Source) && !HoldingBytes.contains(Source);
+  });
+}
+
+} // namespace cudatidy
