@@ -22,7 +22,14 @@ private:
   void examine(Analysis &Unit) override {
     const PrintingPolicy &Policy = Unit.program().context().getPrintingPolicy();
     llvm::DenseSet<const Stmt *> Explained;
+    // The engine can name the buffer of a copy that lacks its `sizeof`.
+    llvm::DenseSet<const Stmt *> Named;
+    for (const host::SizeError &Found : Unit.hostFacts().SizeErrors)
+      if (Found.Is == Fault::MissingSizeof)
+        Named.insert(syntaxOf(Found.Used->Node));
     for (const WrongSizeof &Found : wrongSizeofs(Unit.program())) {
+      if (Named.contains(Found.Call))
+        continue;
       Explained.insert(Found.Call);
       if (!Found.Sizeof) {
         report(

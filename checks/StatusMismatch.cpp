@@ -1,10 +1,12 @@
 // Reports one library's status taken for another's.
 
+#include "analysis/syntax/Matching.h"
 #include "checks/HostWords.h"
 
 namespace cudatidy {
 namespace {
 
+using namespace ast_matchers;
 using models::Library;
 
 /// A cast from one status to another changes no code, so it is looked through.
@@ -28,49 +30,54 @@ bool sharesCodes(Library A, Library B) {
   });
 }
 
+AST_MATCHER(Expr, isStatus) { return libraryOf(&Node) != Library::None; }
+
 class StatusMismatchCheck : public CudaCheck {
 public:
   using CudaCheck::CudaCheck;
 
 private:
   void examine(Analysis &Unit) override {
-    for (const FunctionDecl *Function : Unit.program().functions())
-      walk(Function, [&](const Stmt *Node) {
-        visit(Node, Function, Unit.program());
-        return true;
-      });
-  }
-
-  void visit(const Stmt *Node, const FunctionDecl *Within,
-             const Program &Code) {
-    if (const auto *Binary = dyn_cast<BinaryOperator>(Node)) {
-      if (Binary->isEqualityOp())
-        hold(Binary->getLHS(), libraryOf(Binary->getRHS()), "compared with",
-             Code);
-      else if (Binary->getOpcode() == BO_Assign)
-        hold(Binary->getRHS(), libraryOf(Binary->getLHS()), "stored as", Code);
-    } else if (const auto *Declarations = dyn_cast<DeclStmt>(Node)) {
-      for (const Decl *Each : Declarations->decls())
-        if (const auto *Variable = dyn_cast<VarDecl>(Each))
-          hold(Variable->getInit(), models::statusLibrary(Variable->getType()),
-               "stored as", Code);
-    } else if (const auto *Return = dyn_cast<ReturnStmt>(Node)) {
-      hold(Return->getRetValue(),
-           models::statusLibrary(Within->getReturnType()), "returned as", Code);
-    } else if (const auto *Switch = dyn_cast<SwitchStmt>(Node)) {
-      for (const SwitchCase *Label = Switch->getSwitchCaseList(); Label;
-           Label = Label->getNextSwitchCase())
-        if (const auto *Case = dyn_cast<CaseStmt>(Label))
-          hold(Switch->getCond(), libraryOf(Case->getLHS()), "compared with",
-               Code);
-    } else if (const auto *Call = dyn_cast<CallExpr>(Node)) {
-      if (const FunctionDecl *Callee = Call->getDirectCallee();
-          Callee && !isa<CXXOperatorCallExpr>(Call))
-        for (auto [Argument, Parameter] :
-             llvm::zip(Call->arguments(), Callee->parameters()))
-          hold(Argument, models::statusLibrary(Parameter->getType()),
-               "decoded as", Code);
-    }
+    const Program &Code = Unit.program();
+    const FunctionDecl *Within = nullptr;
+    const auto Status = expr(isStatus()).bind("status");
+    const auto Other = expr().bind("other");
+    // The other library is that of an expression, a variable or the result.
+    auto Taken = [&](StringRef How) {
+      return [&, How](const BoundNodes &Found) {
+        const auto *Beside = Found.getNodeAs<Expr>("other");
+        const auto *Holder = Found.getNodeAs<VarDecl>("holder");
+        hold(Found.getNodeAs<Expr>("status"),
+             Beside ? libraryOf(Beside)
+                    : models::statusLibrary(Holder ? Holder->getType()
+                                                   : Within->getReturnType()),
+             How, Code);
+      };
+    };
+    const MatchRule Rules[] = {
+        {binaryOperator(hasAnyOperatorName("==", "!="), hasLHS(Status),
+                        hasRHS(Other)),
+         Taken("compared with")},
+        {switchStmt(hasCondition(Status),
+                    forEachSwitchCase(caseStmt(hasCaseConstant(Other)))),
+         Taken("compared with")},
+        {binaryOperator(hasOperatorName("="), hasRHS(Status), hasLHS(Other)),
+         Taken("stored as")},
+        {declStmt(forEach(varDecl(hasInitializer(Status)).bind("holder"))),
+         Taken("stored as")},
+        {returnStmt(hasReturnValue(Status)), Taken("returned as")},
+        {callExpr(hasAnyArgument(Status), unless(cxxOperatorCallExpr()),
+                  callee(functionDecl()))
+             .bind("call"),
+         [&](const BoundNodes &Found) {
+           const auto *Call = Found.getNodeAs<CallExpr>("call");
+           for (auto [Argument, Parameter] : llvm::zip(
+                    Call->arguments(), Call->getDirectCallee()->parameters()))
+             hold(Argument, models::statusLibrary(Parameter->getType()),
+                  "decoded as", Code);
+         }}};
+    for (const FunctionDecl *Function : Code.functions())
+      matchIn(Within = Function, Rules);
   }
 
   void hold(const Expr *Status, Library Taken, StringRef How,

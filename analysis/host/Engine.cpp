@@ -36,6 +36,15 @@ static bool analyseEntry(Session &Unit, const ir::Definition &Entry,
   return IsFinished;
 }
 
+/// An instance of a template that its callers have been followed into is run by
+/// itself only to show the branches that they do not take. Once its template
+/// has had its steps, further instances seldom have other such branches.
+static bool isSeenEnough(const Session &Unit, const ir::Definition &Entry,
+                         size_t Steps) {
+  return !Entry.IsRoot && Steps > budget::host::InnerEntrySteps &&
+         Unit.Costs.lookup_or(Entry.Defined, SIZE_MAX) != SIZE_MAX;
+}
+
 // Every function that matters is an entry, so that a fault on a branch which
 // today's callers never take is found too.
 HostFacts analyse(const ir::Unit &Code, KernelOracle EffectsOf,
@@ -49,8 +58,11 @@ HostFacts analyse(const ir::Unit &Code, KernelOracle EffectsOf,
   llvm::DenseMap<SourceLocation, size_t> StepsByTemplate;
   for (const bool Roots : {true, false})
     for (const ir::Definition &Each : Code.Functions)
-      if (Each.IsRoot == Roots && (Traits.isRelevant(*Each.Defined) ||
-                                   Members.touchesResource(*Each.Defined)))
+      if (Each.IsRoot == Roots &&
+          !isSeenEnough(Unit, Each,
+                        StepsByTemplate.lookup(Each.Defined->Loc)) &&
+          (Traits.isRelevant(*Each.Defined) ||
+           Members.touchesResource(*Each.Defined)))
         IsComplete &=
             analyseEntry(Unit, Each, StepsByTemplate[Each.Defined->Loc]);
   if (Code.Others)

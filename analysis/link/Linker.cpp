@@ -2,6 +2,7 @@
 #include "analysis/link/Symbols.h"
 #include "clang/Lex/Lexer.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/TimeProfiler.h"
 
 namespace cudatidy::link {
@@ -83,8 +84,23 @@ const ir::Body *Linker::bodyOf(const ir::Function &Of) {
   return &Holder.function(*Given) == &Of ? Holder.readBody(Of) : nullptr;
 }
 
+/// No other file can name a member of a class that a source file defines.
+static Symbol sharedSymbolOf(const ir::Entity &Named) {
+  const ValueDecl *Declared = declarationOf(&Named);
+  const auto *Class =
+      Declared ? dyn_cast<RecordDecl>(Declared->getDeclContext()) : nullptr;
+  if (!Class)
+    return symbolOf(Named);
+  const SourceManager &Sources = Class->getASTContext().getSourceManager();
+  const SourceLocation Loc = Sources.getFileLoc(Class->getLocation());
+  const StringRef Kind = llvm::sys::path::extension(Sources.getFilename(Loc));
+  const bool IsInSource = Sources.isWrittenInMainFile(Loc) &&
+                          Kind.starts_with_insensitive(".c") && Kind != ".cuh";
+  return IsInSource ? Symbol() : symbolOf(Named);
+}
+
 bool Linker::isNamedElsewhere(const ir::Entity &Named) {
-  const Symbol Used = symbolOf(Named);
+  const Symbol Used = sharedSymbolOf(Named);
   return Used.Key && Others.countUsersOf(Used, false) > 0;
 }
 
@@ -124,7 +140,7 @@ Linker::search(ArrayRef<const Image *> Units,
 }
 
 ir::Project::Users Linker::usersOf(const ir::Entity &Named, bool OnlyWriters) {
-  const Symbol Used = symbolOf(Named);
+  const Symbol Used = sharedSymbolOf(Named);
   if (!Used.Key)
     return {{}, Named.From != 0};
   const size_t Count = Others.countUsersOf(Used, OnlyWriters);

@@ -165,6 +165,10 @@ void TypeTable::layOutRecord(ir::Layout &Made, const RecordDecl *Record) {
     Made.HasFriends = Class->hasFriends();
     if (const CXXDestructorDecl *Destructor = Class->getDestructor())
       Made.Destructor = Owner.Declarations.function(Destructor);
+    // Clang selects none for a template as written.
+    for (const CXXMethodDecl *Method : Class->methods())
+      if (!Made.Destructor && isa<CXXDestructorDecl>(Method))
+        Made.Destructor = Owner.Declarations.function(Method);
     for (const CXXBaseSpecifier &Base : Class->bases())
       Parts.push_back(base(Class, Base.getType()));
   }

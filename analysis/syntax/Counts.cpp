@@ -1,8 +1,11 @@
 #include "analysis/syntax/Counts.h"
 #include "analysis/models/Standard.h"
-#include "clang/AST/ASTContext.h"
+#include "analysis/models/Types.h"
+#include "analysis/syntax/Matching.h"
 
 namespace cudatidy {
+
+using namespace ast_matchers;
 
 static void addFactors(const Expr *E, SmallVectorImpl<const Expr *> &Factors) {
   E = E->IgnoreParenCasts();
@@ -38,27 +41,37 @@ void Counts::noteCounts(const Expr *Product) {
       Counting.insert(Source);
 }
 
+namespace {
+AST_MATCHER(Expr, hasSizeofFactor) {
+  return llvm::any_of(factorsOf(&Node), [&](const Expr *Factor) {
+    const auto *Sizeof = dyn_cast<UnaryExprOrTypeTraitExpr>(Factor);
+    return Sizeof && sizeInBytes(Sizeof->getTypeOfArgument(),
+                                 Finder->getASTContext()) > 1;
+  });
+}
+AST_MATCHER(CXXNewExpr, hasWideElements) {
+  return sizeInBytes(Node.getAllocatedType(), Finder->getASTContext()) > 1;
+}
+AST_MATCHER(Expr, isShape) { return models::isDim3(Node.getType()); }
+} // namespace
+
 void Counts::gather() {
-  const ASTContext &Context = Code.context();
-  auto HasSize = [&](const Expr *Product) {
-    return llvm::any_of(factorsOf(Product), [&](const Expr *Factor) {
-      const auto *Sizeof = dyn_cast<UnaryExprOrTypeTraitExpr>(Factor);
-      return Sizeof && sizeInBytes(Sizeof->getTypeOfArgument(), Context) > 1;
-    });
+  auto OnCount = [&](const BoundNodes &Found) {
+    noteCounts(Found.getNodeAs<Expr>("count"));
   };
+  const MatchRule Rules[] = {
+      {cxxNewExpr(hasWideElements(), hasArraySize(expr().bind("count"))),
+       OnCount},
+      {cxxConstructExpr(isShape(), forEach(expr().bind("count"))), OnCount},
+      {binaryOperator(hasOperatorName("*"), hasSizeofFactor()).bind("count"),
+       OnCount},
+      {binaryOperator(isAssignmentOperator(), hasRHS(hasSizeofFactor()),
+                      hasLHS(expr().bind("bytes"))),
+       [&](const BoundNodes &Found) {
+         HoldingBytes.insert(sourceOf(Found.getNodeAs<Expr>("bytes")));
+       }}};
   for (const FunctionDecl *Function : Code.functions())
-    walk(Function, [&](const Stmt *Node) {
-      if (const auto *New = dyn_cast<CXXNewExpr>(Node))
-        if (const Expr *Length = New->getArraySize().value_or(nullptr);
-            Length && sizeInBytes(New->getAllocatedType(), Context) > 1)
-          noteCounts(Length);
-      const auto *Binary = dyn_cast<BinaryOperator>(Node);
-      if (Binary && Binary->getOpcode() == BO_Mul && HasSize(Binary))
-        noteCounts(Binary);
-      if (Binary && Binary->isAssignmentOp() && HasSize(Binary->getRHS()))
-        HoldingBytes.insert(sourceOf(Binary->getLHS()));
-      return true;
-    });
+    matchIn(Function, Rules);
 }
 
 bool Counts::isCount(const Expr *Size, const FunctionDecl *Within) {

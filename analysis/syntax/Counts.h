@@ -1,5 +1,6 @@
 // Which variables and members count elements, and so are no sizes in bytes.
-// The code shows it by multiplying them with a `sizeof`:
+// The code shows it by taking them for the length of an array or a grid, or by
+// multiplying them with a `sizeof`:
 //
 //   cudaMalloc(&inward, count * sizeof(double));
 //   cudaMalloc(&outward, count);

@@ -2,9 +2,11 @@
 
 #include "analysis/syntax/NarrowProducts.h"
 #include "analysis/models/DeviceBuiltins.h"
+#include "analysis/syntax/Matching.h"
 
 namespace cudatidy {
 
+using namespace ast_matchers;
 using models::DeviceOp;
 
 static bool isCoordinate(const Expr *E, DeviceOp Of) {
@@ -12,7 +14,8 @@ static bool isCoordinate(const Expr *E, DeviceOp Of) {
   return Named && Named->Of == Of;
 }
 
-bool isPlainGlobalIndex(const Expr *E) {
+/// Whether \p E is `blockIdx.x * blockDim.x`, with or without `+ threadIdx.x`.
+static bool isPlainGlobalIndex(const Expr *E) {
   const auto *Operator = dyn_cast<BinaryOperator>(E->IgnoreParenImpCasts());
   if (!Operator)
     return false;
@@ -53,21 +56,11 @@ static void walkSum(const Expr *E, const ASTContext &Context,
   }
 }
 
-/// The 32-bit number that \p Node widens or adds to a pointer, or null.
-static const Expr *widenedBy(const Stmt *Node, const ASTContext &Context) {
-  if (const auto *Element = dyn_cast<ArraySubscriptExpr>(Node))
-    return Element->getIdx();
-  if (const auto *Cast = dyn_cast<CastExpr>(Node))
-    return Cast->getCastKind() == CK_IntegralCast &&
-                   Context.getTypeSize(Cast->getType()) == 64
-               ? Cast->getSubExpr()
-               : nullptr;
-  const auto *Sum = dyn_cast<BinaryOperator>(Node);
-  return Sum && Sum->getType()->isPointerType() &&
-                 (Sum->isAdditiveOp() || Sum->isCompoundAssignmentOp())
-             ? Sum->getRHS()
-             : nullptr;
+namespace {
+AST_MATCHER(QualType, hasSixtyFourBits) {
+  return Finder->getASTContext().getTypeSize(Node) == 64;
 }
+} // namespace
 
 NarrowProducts NarrowProducts::compute(Analysis &Unit) {
   const ASTContext &Context = Unit.program().context();
@@ -91,15 +84,25 @@ NarrowProducts NarrowProducts::compute(Analysis &Unit) {
       Found.WidenedInPlace.insert(Product);
     return Product != nullptr;
   };
+  auto OnWidening = [&](const BoundNodes &Bound) {
+    const auto *Widened = Bound.getNodeAs<Expr>("widened");
+    walkSum(Widened, Context, Collect);
+    walkSum(Widened, Context, NoteInPlace);
+  };
+  const auto Widened = expr().bind("widened");
+  const MatchRule Rules[] = {
+      {arraySubscriptExpr(hasIndex(Widened)), OnWidening},
+      {castExpr(hasCastKind(CK_IntegralCast),
+                hasType(qualType(hasSixtyFourBits())),
+                hasSourceExpression(Widened)),
+       OnWidening},
+      {binaryOperator(hasAnyOperatorName("+", "-", "+=", "-="),
+                      hasType(hasCanonicalType(pointerType())),
+                      hasRHS(Widened)),
+       OnWidening}};
   for (const FunctionDecl *Function : Unit.program().functions())
     if (runsOnDevice(Function))
-      walk(Function, [&](const Stmt *Node) {
-        if (const Expr *Widened = widenedBy(Node, Context)) {
-          walkSum(Widened, Context, Collect);
-          walkSum(Widened, Context, NoteInPlace);
-        }
-        return true;
-      });
+      matchIn(Function, Rules);
   return Found;
 }
 

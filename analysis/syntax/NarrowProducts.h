@@ -6,9 +6,6 @@
 
 namespace cudatidy {
 
-/// Whether \p E is `blockIdx.x * blockDim.x`, with or without `+ threadIdx.x`.
-bool isPlainGlobalIndex(const Expr *E);
-
 /// The 32-bit products that go on to serve as a 64-bit number or as an offset.
 /// Ask with `Analysis::get<NarrowProducts>()`.
 struct NarrowProducts {

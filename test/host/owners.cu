@@ -104,7 +104,7 @@ struct Decoder {
   Decoder() {
     cudaStream_t made;
     if (!succeeded(cudaStreamCreate(&made)))
-      // CHECK-DAG: :[[@LINE-1]]:{{.*}} warning: stream '{{.*}}' is not destroyed
+      // CHECK-DAG: :[[@LINE-1]]:{{.*}} warning: stream 'stream' is never destroyed
       return;
     inner = std::make_unique<Inner>(made);
   }

@@ -249,14 +249,15 @@ void LeakChecker::onLoss(Path &P, const Resource &Lost, const Node *Where,
       }
 }
 
-/// Whether all the code that could release \p Member can be seen.
-static bool isOnlyReleasedInSight(const ir::Field &Member) {
-  const ir::Layout &Class = Member.Parent->layout();
+/// Whether all the code that could release \p Member, which is in an object of
+/// the class \p Of, can be seen.
+static bool isOnlyReleasedInSight(const ir::Field &Member, const ir::Type &Of) {
+  const ir::Layout &Class = Of.layout();
   const bool HasDestructor =
       Class.Destructor && Class.Destructor->IsUserProvided;
   if (!HasDestructor && (!Member.IsPrivate || Class.HasFriends))
     return false;
-  return llvm::all_of(Member.Parent->methods(), [](const ir::Function *Method) {
+  return llvm::all_of(Of.methods(), [](const ir::Function *Method) {
     return !Method->IsUserProvided || Method->IsConst || Method->IsPure ||
            Method->Does == ir::Function::Role::Constructor ||
            (Method->body() && Method->body()->IsWhole);
@@ -270,12 +271,18 @@ void LeakChecker::onObjectEnd(Path &P, Value This, const Node *Where) {
   const size_t First = All.size();
   R->Mem.erase(P, This);
   sweep(*R, P, Where, Loss::Destructor);
-  All.erase(std::remove_if(All.begin() + First, All.end(),
-                           [](Candidate &Each) {
-                             Each.UnlessReleased = Each.Found.Member;
-                             return !Each.Found.Member ||
-                                    !isOnlyReleasedInSight(*Each.Found.Member);
-                           }),
+  const ir::Type &Whole = *R->Entry.Defined->Class;
+  auto MayBeReleased = [&](Candidate &Each) {
+    const ir::Field *Member = Each.Found.Member;
+    Each.UnlessReleased = Member;
+    // A plain struct within the object is for the object's destructor to clean
+    // up.
+    return !Member ||
+           !(isOnlyReleasedInSight(*Member, *Member->Parent) ||
+             (!Member->Parent->layout().IsPolymorphic && !Member->IsPrivate &&
+              isOnlyReleasedInSight(*Member, Whole)));
+  };
+  All.erase(std::remove_if(All.begin() + First, All.end(), MayBeReleased),
             All.end());
 }
 

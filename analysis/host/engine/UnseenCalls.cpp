@@ -69,7 +69,14 @@ static void handOver(Run &R, Path &P, const Call &Made, size_t Index,
   const Ownership How = Stores ? Ownership::HandedOn : Ownership::Lent;
   if (Stores && !IsConst)
     R.Mem.share(P, Argument);
-  if (!IsConst) {
+  if (!Stores && Of && Of->Is == ir::Type::Record &&
+      Of->layout().IsTriviallyCopyable) {
+    // The callee has a copy, so it is as if it were given each member.
+    for (const Cell &Each : llvm::to_vector(P.Memory.under(Argument->Root)))
+      if (isInBuffer(Each.Place, Argument) && Each.Held->object())
+        R.Mem.invalidate(P, Each.Held, How);
+    R.Mem.escape(P, Argument, How);
+  } else if (!IsConst) {
     R.Mem.invalidate(P, Argument, How);
   } else if (Stores || Pointee->Is == ir::Type::Void || !Argument->object()) {
     R.Mem.escape(P, Argument, Of->isPointer() ? Ownership::Lent : How);

@@ -197,21 +197,25 @@ void Join::joinResources() {
 /// The one resource by which \p With differs from \p Without, which has null in
 /// its place. Else null.
 static Value optionalResource(const Path &With, const Path &Without) {
-  Value Found = nullptr;
-  unsigned Holders = 0;
-  zipCells(With, Without, [&](const Cell *InA, const Cell *InB) {
-    if (InA && InB && InA->Held->Is == Kind::Object && isAcquired(InA->Held) &&
-        InB->Held->integer() == 0 && !Without.find(InA->Held) &&
-        (!Found || Found == InA->Held)) {
-      Found = InA->Held;
-      ++Holders;
+  const Resource *State = nullptr;
+  unsigned Conflicts = 0;
+  zipResources(With, Without, [&](const Resource *InA, const Resource *InB) {
+    if (conflict(With, InA, Without, InB)) {
+      ++Conflicts;
+      State = InB ? nullptr : InA;
     }
-    return true;
+    return Conflicts < 2;
   });
-  const Resource *State = Found ? With.find(Found) : nullptr;
-  return State && !State->ReleasedAt && With.Memory.under(Found).empty() &&
-                 distance(With, Without, Holders + 2) == Holders + 1
-             ? Found
+  if (Conflicts != 1 || !State || State->ReleasedAt ||
+      !With.Memory.under(State->Id).empty())
+    return nullptr;
+  unsigned Holders = 0;
+  for (const Cell &Each : With.Memory.all())
+    if (const Value Other =
+            Each.Held == State->Id ? Without.Memory.find(Each.Place) : nullptr)
+      Holders += Other->integer() == 0;
+  return Holders && distance(With, Without, Holders + 2) == Holders + 1
+             ? State->Id
              : nullptr;
 }
 

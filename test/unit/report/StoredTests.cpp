@@ -33,6 +33,7 @@ static Report randomReport(Dice &Roll) {
                             Text(),
                             Said(),
                             {Said()},
+                            {Severity(Roll.below(3))},
                             {Text(), Text(), "0a", "1b"},
                             Text()});
     Out.Failures.push_back({Text(), Place(), Text(), Text()});
