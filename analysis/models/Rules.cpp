@@ -72,7 +72,7 @@ static void applyComputeRule(const FunctionDecl *Declaration, StringRef Name,
   for (auto [Index, Parameter] : llvm::enumerate(Declaration->parameters())) {
     const QualType Type = Parameter->getType();
     // Each buffer of a collective holds at least so many elements.
-    if (Result.Status == Library::Nccl &&
+    if (Result.Status == Library::Nccl && Type->isIntegerType() &&
         Parameter->getName().ends_with("count"))
       Result.assign(Role::Count, Index);
     if (Result.Status == Library::Nccl && Parameter->getName() == "datatype")

@@ -187,6 +187,9 @@ void Reader::noteChoices(StringRef Included) {
   SmallVector<StringRef, 5> Parts;
   if (!Picked.match(Included, &Parts) || (Parts[2].empty() && Parts[4].empty()))
     return;
+  // What a command prints, such as the machine's name, is nobody's choice.
+  if (StringRef(evaluate(Parts[3])).contains(Unknowable))
+    return;
   const std::string Within = absolutePath(expand(Parts[1]), Folder);
   std::set<std::string> Values;
   std::error_code Failed;
@@ -215,7 +218,8 @@ void Reader::take(StringRef Whole) {
     IsInRule = !takeAssignment(Line) && Line.contains(':');
     return;
   }
-  noteChoices(Rest.trim());
+  for (const auto Written : split(Rest, ' '))
+    noteChoices(Written);
   const std::string List = expand(Rest);
   SmallVector<StringRef> Names;
   SplitString(List, Names);

@@ -87,12 +87,12 @@ struct Bath {
       OK(cudaFree(one));
     else
       OK(cudaFree(other));
-    // CHECK-DAG: :[[@LINE-1]]:{{.*}} warning: device memory 'other' is freed on a path that never created it
   }
   int kind;
   void *one, *other;
 };
 void makeBath(Bath *&out) { out = new Bath(3); }
+// CHECK-DAG: :[[@LINE-1]]:{{.*}} warning: device memory 'other' is freed on a path that never created it
 void makeAnyBath(Bath *&out, int kind) { out = new Bath(kind, 4); }
 
 bool succeeded(cudaError_t status);

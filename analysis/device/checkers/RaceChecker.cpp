@@ -114,7 +114,8 @@ void RaceChecker::forEachCell(const Access &Made, Function Visit) {
   if (Made.Kind != AccessKind::Read &&
       Log.Regions[Made.Address.Region].In == Space::Shared)
     if (const std::optional<unsigned> Thread = dataIndexer(Made))
-      Visit(*Thread, cellIfDataIs(Made, *Thread, TypicalData));
+      for (int64_t Data = 1; Data <= TypicalData; ++Data)
+        Visit(*Thread, cellIfDataIs(Made, *Thread, Data));
 }
 
 void RaceChecker::searchSpan(ArrayRef<unsigned> Indexes, bool BetweenBlocks) {

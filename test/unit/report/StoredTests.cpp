@@ -73,7 +73,8 @@ static void everyFormatStaysWellFormed(const Report &All) {
   const std::string Commands = printed(printGitHub, All);
   expect(StringRef(Commands).count('\n') ==
          All.Findings.size() + All.Failures.size() + All.GivenUpOn.size() +
-             All.LeftOut.size());
+             All.LeftOut.size() + All.Caveats.size() + All.IsInterrupted +
+             !extentsText(All).empty());
   expect(json::isUTF8(Commands) &&
          Commands.find_first_of("\r\x1B") == std::string::npos);
 }
