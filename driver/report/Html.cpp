@@ -50,7 +50,7 @@ static size_t lengthOf(StringRef Text) {
 Object Excerpts::messageOf(const Message &Said) {
   const Span &At = Said.At;
   const SourceText &Text = Files.text(At.File);
-  const auto File = Lines.try_emplace(At.File).first;
+  auto *const File = Lines.try_emplace(At.File).first;
   const unsigned Last = std::min(At.Begin.Line + Context,
                                  Text.positionAt(Text.bytes().size()).Line);
   if (!Text.bytes().empty())

@@ -44,7 +44,7 @@ static std::optional<Operation> operationOf(Op Does) {
 
 static Value computeInteger(const Step &S, NumberType Of) {
   const Op Does = S.Does.Does;
-  const Value A = integer(S, 1, Of);
+  Value A = integer(S, 1, Of);
   if (Does == Op::Move)
     return A;
   if (A.Region && Does != Op::Add && Does != Op::Subtract)

@@ -45,7 +45,7 @@ TEST(Ptx, AnyTextGivesInstructionsThatHaveTheirOperands) {
                               " ",         ".reg",
                               "0x",        "99999999999999999999",
                               "::",        "\xff"};
-  std::mt19937 Random(1);
+  std::mt19937 Random(1); // NOLINT(bugprone-random-generator-seed)
   for (int Round = 0; Round < 20000; ++Round) {
     std::string Text;
     for (unsigned Count = Random() % 24; Count > 0; --Count)
