@@ -72,6 +72,8 @@ constexpr unsigned ValueSize = 96, JoinedSize = 64, LastErrorSize = 24;
 /// ones, which are those about a choice that is not made yet.
 constexpr size_t Facts = 256, OpenFacts = 10;
 constexpr unsigned OpenFactSize = 128;
+/// A test such as `options && options->isPinned` has no more terms.
+constexpr unsigned WrittenTestSize = 16;
 /// Each call looks through these lists, so a path keeps only the newest items.
 constexpr size_t UnreadStatuses = 64, ToleratedFailures = 32, OpenLaunches = 64,
                  QueuedWork = 24;

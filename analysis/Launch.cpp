@@ -150,6 +150,8 @@ void print(const Launch &Printed, raw_ostream &Out) {
     Out << " bytes";
     if (Buffer.IsUninitialized)
       Out << ", unwritten from byte " << Buffer.FilledBytes;
+    if (Buffer.ReadBack)
+      Out << ", read back";
   }
   for (const auto [Index, Each] : llvm::enumerate(Space.Inputs))
     Out << "\n  input #" << Index << " is "

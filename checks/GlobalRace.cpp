@@ -29,9 +29,27 @@ private:
     }
   }
   std::optional<Finding> word(const Fault &Found, Analysis &Unit) override {
+    if (Found.Kind == FaultKind::EarlyTicket ||
+        Found.Kind == FaultKind::UnfencedTicket)
+      return wordTicket(Found, Unit);
     if (Found.Kind != FaultKind::GlobalRace)
       return std::nullopt;
     return raceOf(Found, Unit);
+  }
+
+  static Finding wordTicket(const Fault &Found, const Analysis &Unit) {
+    const bool IsEarly = Found.Kind == FaultKind::EarlyTicket;
+    return Finding(placeOf(Found.Main.At),
+                   formatv("this tells other blocks that this one is done, "
+                           "while a write to {0} may {1}",
+                           Found.Object ? "'" + Found.Object->Name.str() + "'"
+                                        : quotedText(Found.Other.At, Unit),
+                           IsEarly ? "be yet to come" : "not be visible yet"))
+        .earlier(placeOf(Found.Other.At),
+                 formatv("{0} writes it here, and no {1} follows",
+                         threadOf(Found.Other),
+                         IsEarly ? "__syncthreads()" : "__threadfence()"))
+        .note(placeOf(Found.Related), "the last block relies on it here");
   }
 };
 

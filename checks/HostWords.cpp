@@ -133,7 +133,7 @@ static bool canGrow(const host::Leak &Found) {
   if (Found.IsOnlyOnFailure || Found.How == Loss::ProgramEnd)
     return false;
   for (const Site *At = Found.What.Made; At; At = At->Caller)
-    for (const ir::Node *Around : llvm::make_first_range(controlAround(*At)))
+    for (const auto &[Around, Part] : controlAround(*At))
       if (Around->Is == ir::Op::Loop &&
           !(Around->test() && Around->test()->constant() == 0))
         return true;

@@ -46,7 +46,7 @@ static StringRef reasonFor(Intent Why) {
   case Intent::WideSibling:
     return "this product is computed in 64 bits, so such sizes are expected";
   case Intent::ResultFits:
-    return "the index that comes of it is far smaller, so no buffer need be "
+    return "the number that comes of it is far smaller, so no buffer need be "
            "large for that";
   case Intent::WideBuffer:
     break;

@@ -6,6 +6,7 @@
 #include "checks/fixes/Checkers.h"
 #include "checks/fixes/Edits.h"
 #include "checks/fixes/Tolerance.h"
+#include "llvm/Support/Regex.h"
 
 namespace cudatidy {
 namespace {
@@ -50,6 +51,24 @@ private:
         report(word(Found, Unit.program(), Known, Tolerated));
   }
 
+  /// A macro with a second definition is a checker that this build turns off.
+  /// Any other was never meant to check:
+  ///   #define QUIETLY(call) do { mute(); (call); unmute(); } while (0)
+  static Finding wordMacro(const StatusFault &Found, SourceLocation Body,
+                           const Program &Code) {
+    const SourceManager &Sources = Code.context().getSourceManager();
+    const StringRef Name = Lexer::getImmediateMacroName(
+        Found.InMacro, Sources, Code.context().getLangOpts());
+    const std::string Definition = ("define[ \t]+" + Name + "\\(").str();
+    const bool IsTurnedOff =
+        llvm::Regex(Definition + ".*" + Definition)
+            .match(Sources.getBufferData(Sources.getFileID(Body)));
+    return Finding(Body, formatv("macro '{0}' drops the status of its "
+                                 "argument{1}, so failures go unnoticed",
+                                 Name, IsTurnedOff ? " in this build" : ""))
+        .rated(IsTurnedOff ? Severity::High : Severity::Medium);
+  }
+
   static Finding word(const StatusFault &Found, const Program &Code,
                       Checkers &Known, Tolerance &Tolerated) {
     const SourceManager &Sources = Code.context().getSourceManager();
@@ -65,14 +84,8 @@ private:
           .rated(Severity::High);
     if (const SourceLocation Body = Sources.getSpellingLoc(Found.InMacro);
         Code.isUserCode(Body))
-      return Finding(Body,
-                     formatv("macro '{0}' drops the status of its argument "
-                             "in this build, so failures go unnoticed",
-                             Lexer::getImmediateMacroName(
-                                 Found.InMacro, Sources,
-                                 Code.context().getLangOpts())))
-          .note(Loc, "it is first given " + Callee + " here")
-          .rated(Severity::High);
+      return wordMacro(Found, Body, Code)
+          .note(Loc, "it is first given " + Callee + " here");
 
     static constexpr llvm::StringLiteral Fates[] = {
         "is dropped", "is overwritten before it is read", "is never read"};

@@ -35,6 +35,14 @@ private:
                              "kernel has written",
                              elementOf(Found, Unit)))
           .note(placeOf(Found.Related), "the buffer is allocated here");
+    if (Found.Kind == FaultKind::UnmarkedExit)
+      return Finding(placeOf(Found.Main.At),
+                     formatv("this return leaves {0} unwritten, which the "
+                             "kernel's other early returns write",
+                             quotedText(Found.Other.At, Unit)))
+          .note(placeOf(Found.Other.At), "it is written here before a return")
+          .note(placeOf(Found.Related), "the threads that go on write it here")
+          .rated(Severity::Medium);
     if (Found.Kind == FaultKind::HarmfulExit &&
         !isEnabled("cuda-divergent-barrier"))
       return unwritten(Found, Found.Related, Unit)

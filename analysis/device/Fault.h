@@ -82,6 +82,13 @@ enum class FaultKind : uint8_t {
   UninitializedRead,
   /// Main, on the host, copies Element, which the kernel did not write.
   UnwrittenResult,
+  /// Main returns without the store that Other makes before its return. Related
+  /// writes the result of the threads that go on.
+  UnmarkedExit,
+  /// Main tells other blocks that its own is done, and Related then relies on
+  /// what Other writes. No barrier, or no fence, comes after that write.
+  EarlyTicket,
+  UnfencedTicket,
   /// Main's mask, Amount, names Other, which went another way.
   AbsentLane,
   /// Main's mask, Amount, lacks Main itself.

@@ -381,8 +381,12 @@ DeviceBuiltin deviceBuiltin(const FunctionDecl *Function) {
     return {Op::Fence};
   if (Library == "cuda" && !isStandard(Function))
     return extendedLibraryBuiltin(Function, Class, Name);
+  // Other libraries have groups of threads too: `team.sync()`.
   if (Class && !Constructs)
-    return {Op::Pure};
+    return {Name.contains_insensitive("sync") ||
+                    Name.contains_insensitive("barrier")
+                ? Op::Unmodelled
+                : Op::Pure};
   if (Name.starts_with("atomic_"))
     return {Op::Unmodelled};
   DeviceBuiltin Made{

@@ -52,6 +52,8 @@ static constexpr Row Rows[] = {
     {"ncclMemFree", E::Release, "old", F::Collective},
     {"cufftXtFree", E::Release, "old", F::MultiGpu},
     {"cudaHostRegister cuMemHostRegister", E::Pin, "data"},
+    // These take any address, to tell whether it is memory of CUDA's.
+    {"cudaPointerGetAttributes", E::None, "host-out data"},
     {"cudaHostUnregister cuMemHostUnregister", E::None, "_ blocks"},
     {"cudaHostGetDevicePointer cuMemHostGetDevicePointer", E::Alias,
      "new data"},

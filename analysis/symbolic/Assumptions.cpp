@@ -136,8 +136,13 @@ Value Assumptions::resolve(Value V) const {
 
 void Assumptions::keepOpen(Value V, const Range &Within) {
   llvm::erase_if(Open, [&](const Fact &Each) { return Each.first == V; });
-  if (Open.size() == budget::host::OpenFacts)
-    Open.erase(Open.begin());
+  // What a join has left makes room before what the code itself has tested.
+  if (Open.size() == budget::host::OpenFacts) {
+    const auto Large = llvm::find_if(Open, [](const Fact &Each) {
+      return Each.first->Size > budget::host::WrittenTestSize;
+    });
+    Open.erase(Large == Open.end() ? Open.begin() : Large);
+  }
   Open.emplace_back(V, Within);
   noteChange();
 }

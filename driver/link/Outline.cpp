@@ -25,22 +25,22 @@ static Tokens afterParentheses(Tokens Rest) {
   return {};
 }
 
-/// Whether a body or a list of member initializers follows the parameters.
-static bool leadsToBody(Tokens Rest) {
+/// The brace, or the colon of member initializers, that follows the parameters.
+static std::optional<tok::TokenKind> startOfBody(Tokens Rest) {
   while (!Rest.empty()) {
     const RawToken &Next = Rest.consume_front();
     if (Next.Kind == tok::l_brace || Next.Kind == tok::colon)
-      return true;
+      return Next.Kind;
     if (!llvm::is_contained({tok::raw_identifier, tok::amp, tok::ampamp,
                              tok::arrow, tok::coloncolon, tok::star, tok::less,
                              tok::greater},
                             Next.Kind))
-      return false;
+      break;
     if (Next.Text == "noexcept" && !Rest.empty() &&
         Rest.front().Kind == tok::l_paren)
       Rest = afterParentheses(Rest);
   }
-  return false;
+  return std::nullopt;
 }
 
 /// Takes a word and its template arguments off the end of \p Before.
@@ -139,16 +139,21 @@ Outline::Outline(StringRef Text) {
     if (const size_t Word = wordWrittenBy(Code, At))
       Seen.insert(hashOfWritten(Code[Word].Text, isSelector(Code[Word - 1])));
 
-  for (const auto [At, Each] : llvm::enumerate(Code))
-    if (Each.Kind == tok::l_paren &&
-        leadsToBody(afterParentheses(Tokens(Code).drop_front(At))))
-      if (std::optional<Symbol> Found =
-              functionEnding(Tokens(Code).take_front(At))) {
-        if (Found->Name == "main" && Found->Class.empty())
-          HasMain = true;
-        else
-          Definitions.push_back(std::move(*Found));
-      }
+  for (const auto [At, Each] : llvm::enumerate(Code)) {
+    const auto Start =
+        Each.Kind == tok::l_paren
+            ? startOfBody(afterParentheses(Tokens(Code).drop_front(At)))
+            : std::nullopt;
+    std::optional<Symbol> Found =
+        Start ? functionEnding(Tokens(Code).take_front(At)) : std::nullopt;
+    // Only a constructor has a colon: `isSet ? mask.data() : nullptr`.
+    if (!Found || (Start == tok::colon && Found->Name != Found->Class))
+      continue;
+    if (Found->Name == "main" && Found->Class.empty())
+      HasMain = true;
+    else
+      Definitions.push_back(std::move(*Found));
+  }
   // A definition may be an override, which "writes" that virtual method.
   for (const Symbol &Defined : Definitions)
     Seen.insert(hashOfWritten(Defined.Name, true));

@@ -97,3 +97,52 @@ __global__ void eachStoresItsTicket(const float *scores, int *count, int *total)
     *total = atomicAdd(count, 1) + 1; // CHECK: :[[@LINE]]:5: warning: 'total[0]' is written here by two threads
 }
 void launchTickets(const float *scores, int *count, int *total) { eachStoresItsTicket<<<1, 64>>>(scores, count, total); }
+
+template <bool Fences, bool Waits> __device__ bool drawsLast(unsigned *done) {
+  __shared__ bool isLast;
+  if (Fences)
+    __threadfence();
+  if (Waits)
+    __syncthreads();
+  if (threadIdx.x == 0)
+    isLast = atomicInc(done, gridDim.x) == gridDim.x - 1;
+  __syncthreads();
+  return isLast;
+}
+__global__ void lastBlockAdds(float *parts, float *total, unsigned *done) {
+  parts[blockIdx.x * 128 + threadIdx.x] = threadIdx.x;
+  if (drawsLast<true, true>(done))
+    atomicAdd(total, parts[threadIdx.x]);
+}
+__global__ void signalsEarly(float *parts, float *total, unsigned *done) {
+  parts[blockIdx.x * 128 + threadIdx.x] = threadIdx.x;
+  __threadfence();
+  if (threadIdx.x == 0 && atomicInc(done, gridDim.x) == gridDim.x - 1)
+    // CHECK: :[[@LINE-1]]:27: warning: this tells other blocks that this one is done, while a write to 'parts' may be yet to come
+    // CHECK: note: thread (127,0,0) writes it here, and no __syncthreads() follows
+    *total = parts[0] + parts[255];
+}
+__global__ void signalsUnfenced(float *parts, float *total, unsigned *done) {
+  if (threadIdx.x != 0)
+    return;
+  parts[blockIdx.x] = blockIdx.x;
+  if (atomicInc(done, gridDim.x) == gridDim.x - 1)
+    // CHECK: :[[@LINE-1]]:7: warning: this tells other blocks that this one is done, while a write to 'parts' may not be visible yet
+    *total = parts[0] + parts[1];
+}
+// This ticket is a place in a queue, and tells nobody anything.
+__global__ void takesWork(float *items, unsigned *next, unsigned count) {
+  __shared__ unsigned item;
+  items[count + blockIdx.x * 128 + threadIdx.x] = 0;
+  if (threadIdx.x == 0)
+    item = atomicAdd(next, 1);
+  __syncthreads();
+  if (item < count)
+    atomicAdd(&items[item], 1);
+}
+void drawTickets(float *parts, float *total, unsigned *done, unsigned count) {
+  lastBlockAdds<<<2, 128>>>(parts, total, done);
+  signalsEarly<<<2, 128>>>(parts, total, done);
+  signalsUnfenced<<<2, 128>>>(parts, total, done);
+  takesWork<<<2, 128>>>(parts, done, count);
+}

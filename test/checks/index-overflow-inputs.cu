@@ -12,7 +12,7 @@
 __global__ void widenedLate(float *out, const float *in, int width, int pitch) {
   const int row = blockIdx.x;
   const int64_t start = row * width;
-  // CHECK: :[[@LINE-1]]:25: warning: 'row * width' comes to {{[0-9]+}} in thread ({{.*}}) of block (49151,0,0) if rows is 49152, width is 49152 and pitch is 49152, which wraps in 32 bits
+  // CHECK: :[[@LINE-1]]:25: warning: 'row * width' comes to {{[0-9]+}} in thread ({{.*}}) of block (49151,0,0) if rows is 49152 and width is 49152, which wraps in 32 bits
   // FIXED: {{^}}  const int64_t start = static_cast<long long>(row) * width;
   out[start + threadIdx.x] = in[row * pitch + threadIdx.x];
   // CHECK: :[[@LINE-1]]:33: note: 'row * pitch' wraps too
@@ -55,7 +55,7 @@ __global__ void sharesOut(float *data, int total) {
 }
 void shareOut(float *data, int total, int blocks) {
   sharesOut<<<blocks, 1>>>(data, total);
-  // CHECK: :[[@LINE-1]]:3: note: the index that comes of it is far smaller
+  // CHECK: :[[@LINE-1]]:3: note: the number that comes of it is far smaller
 }
 
 struct Table {
@@ -145,3 +145,18 @@ __global__ void hashes(int *table, size_t n, unsigned size) {
     table[unsigned(i) * 73856093u % size] = 0;
 }
 void hashAll(int *table, size_t n, unsigned size) { hashes<<<(n + 255) / 256, 256>>>(table, n, size); }
+
+void keepsSamples(float **samples, int atoms, int steps, int interval) {
+  const int count = atoms * steps / interval;
+  // CHECK: :[[@LINE-1]]:21: warning: 'atoms * steps' comes to {{[0-9]+}} if atoms is 49152, steps is 49152 and interval is 1024, which wraps in 32 bits
+  // CHECK: note: the number that comes of it is far smaller
+  cudaMalloc(samples, count * sizeof(float));
+}
+
+// That the images need 64 bits says nothing of the table of groups.
+__global__ void sumsGroups(const float *in, float *sums, int pixels, int groups) {
+  sums[blockIdx.x * groups + threadIdx.x] = in[int64_t(blockIdx.x) * pixels + threadIdx.x];
+}
+void sumGroups(const float *in, float *sums, int images, int pixels, int groups) {
+  sumsGroups<<<images, 32>>>(in, sums, pixels, groups);
+}

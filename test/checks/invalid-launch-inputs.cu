@@ -131,3 +131,10 @@ void zeroOnOnePath(float *data, bool given) {
   }
   work<<<dim3(1, (height - 1) / 10u + 1), 32>>>(data, height);
 }
+
+__global__ void projects(float *points) { points[blockIdx.y] = 0; }
+void projectBatches(float *points, int values, int count, int cameras) {
+  const int batches = values / (3 * count);
+  projects<<<dim3(1, batches * cameras), 1>>>(points);
+  // CHECK: :[[@LINE-1]]:{{.*}} warning: kernel 'projects' is launched with a grid of {{[0-9]+}} along y
+}

@@ -9,15 +9,19 @@ void wrong() {
   OK(cudaMallocHost(&pinned, 8));
   OK(cudaMalloc(&device, 8));
   OK(cudaFree(pinned));
-  // CHECK: :[[@LINE-1]]:{{.*}} warning: pinned memory 'pinned' is given to 'cudaFree', but only 'cudaFreeHost' can release it [cuda-mismatched-release]
-  // CHECK-NEXT: note: allocated here with 'cudaMallocHost'
+  // CHECK: :[[@LINE-1]]:{{.*}} warning: pinned memory 'pinned' is given to
+  // 'cudaFree', but only 'cudaFreeHost' can release it
+  // [cuda-mismatched-release] CHECK-NEXT: note: allocated here with
+  // 'cudaMallocHost'
   OK(cudaFree(device + 4));
-  // CHECK: :[[@LINE-1]]:{{.*}} warning: 'cudaFree' is given a pointer into the middle of device memory 'device', which it cannot release
+  // CHECK: :[[@LINE-1]]:{{.*}} warning: 'cudaFree' is given a pointer into the
+  // middle of device memory 'device', which it cannot release
   delete array;
-  // CHECK: :[[@LINE-1]]:{{.*}} warning: 'array' is given to 'delete', but only 'delete[]' can release it
-  // CHECK-NEXT: note: allocated here with 'new[]'
+  // CHECK: :[[@LINE-1]]:{{.*}} warning: 'array' is given to 'delete', but only
+  // 'delete[]' can release it CHECK-NEXT: note: allocated here with 'new[]'
   OK(cudaFree(&local));
-  // CHECK: :[[@LINE-1]]:{{.*}} warning: 'local' is given to 'cudaFree', but no allocator made it
+  // CHECK: :[[@LINE-1]]:{{.*}} warning: 'local' is given to 'cudaFree', but no
+  // allocator made it
 }
 
 static void drop(void *p) { free(p); }
@@ -26,8 +30,8 @@ void throughHelper() {
   OK(cudaMallocManaged(&managed, 8));
   drop(malloc(8));
   drop(managed);
-  // CHECK: :[[@LINE-1]]:{{.*}} warning: managed memory 'managed' is given to 'free', but only 'cudaFree' can release it
-  // CHECK-NEXT: note: released here
+  // CHECK: :[[@LINE-1]]:{{.*}} warning: managed memory 'managed' is given to
+  // 'free', but only 'cudaFree' can release it CHECK-NEXT: note: released here
 }
 
 void defaultDeleter() {
@@ -35,7 +39,8 @@ void defaultDeleter() {
   OK(cudaMalloc(&device, 8));
   std::unique_ptr<float> owner(device);
 }
-// CHECK: :[[@LINE-1]]:{{.*}} warning: device memory 'device' is given to its deleter, but only 'cudaFree' can release it
+// CHECK: :[[@LINE-1]]:{{.*}} warning: device memory 'device' is given to its
+// deleter, but only 'cudaFree' can release it
 
 // Correct from here on.
 
@@ -66,3 +71,15 @@ struct Managed {
   void operator delete(void *p) { OK(cudaFree(p)); }
 };
 void ownOperators() { delete new Managed; }
+
+struct Outer {
+  long tag;
+  struct Link {
+    int next;
+  } link;
+};
+void releasesByItsMember() {
+  Outer::Link *link = &(new Outer)->link;
+  delete reinterpret_cast<Outer *>(reinterpret_cast<char *>(link) -
+                                   __builtin_offsetof(Outer, link));
+}

@@ -133,3 +133,10 @@ __global__ void byVectors(float4 *out, int n) {
     out[i] = float4();
 }
 void clearVectors(float4 *out, int n) { byVectors<<<(n + 1023) / 1024, 256>>>(out, n); }
+
+// A kernel that is told only of whole tiles has buffers of whole tiles.
+__global__ void scalesTiles(float *data, int tiles) { data[(blockIdx.y * tiles + blockIdx.x) * 32 + threadIdx.x] *= 2; }
+void scaleTiles(float *data, int n) {
+  const int tiles = (n + 31) / 32;
+  scalesTiles<<<dim3(tiles, 4), 32>>>(data, tiles);
+}

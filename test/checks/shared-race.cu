@@ -228,7 +228,7 @@ __global__ void atomicsAndLocks(const int *keys) {
 __global__ void binsOfEachWarp(const int *keys, int *out) {
   __shared__ int bins[32][64];
   atomicAdd(&bins[threadIdx.x / 32][keys[threadIdx.x]], 1);
-  // CHECK: :[[@LINE+1]]:22: warning: 'bins[{{.*}}][2]' is read here while another thread may still be writing it
+  // CHECK: :[[@LINE+1]]:22: warning: 'bins[{{.*}}][1]' is read here while another thread may still be writing it
   out[threadIdx.x] = bins[threadIdx.x / 32][threadIdx.x % 32];
 }
 
@@ -259,3 +259,28 @@ __global__ void halvesWaitApart(int *out) {
 void launchHalves(int *out) { halvesWaitApart<<<1, 32>>>(out); }
 
 #endif
+
+// Both store the same value, whichever comes last.
+__global__ void raisesFlag(const int *in, int *out) {
+  __shared__ int isRaised;
+  if (threadIdx.x < 40)
+    atomicExch(&isRaised, 1);
+  else
+    isRaised = 1;
+  __syncthreads();
+  out[threadIdx.x] = isRaised;
+}
+
+__global__ void binsAngles(const float *angles, float *out, int first, int width) {
+  __shared__ float bins[64];
+  bins[threadIdx.x] = 0;
+  const float angle = angles[0] + (first + threadIdx.x) / width;
+  atomicAdd(&bins[int(roundf(angle))], 1);
+  // CHECK: :[[@LINE-1]]:3: warning: 'bins[{{.*}}]' is written here by two threads
+  // CHECK: note: thread (1,0,0) writes it here too
+  // CHECK: note: a __syncthreads() here would order them
+  // CHECK: note: launched with 64 threads a block
+  __syncthreads();
+  out[threadIdx.x] = bins[threadIdx.x];
+}
+void binAngles(const float *angles, float *out, int first, int width) { binsAngles<<<1, 64>>>(angles, out, first, width); }

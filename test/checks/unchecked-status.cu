@@ -67,9 +67,16 @@ static inline cudaError_t verify(cudaError_t status) {
 #endif
   return status;
 }
+#ifdef PARANOID
+#define MAYBE_CHECK(call) OK(call)
+#else
 #define MAYBE_CHECK(call) call
 // CHECK: :[[@LINE-1]]:{{.*}} warning: macro 'MAYBE_CHECK' drops the status of its argument in this build
 // CHECK-NEXT: note: it is first given 'cudaSetDevice' here
+#endif
+#define QUIETLY(call) (call)
+// CHECK: :[[@LINE-1]]:{{.*}} warning: macro 'QUIETLY' drops the status of its argument, so
+void quiet() { QUIETLY(cudaSetDevice(3)); }
 
 void emptyCheckers() {
   verify(cudaSetDevice(0));

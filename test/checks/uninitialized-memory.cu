@@ -96,3 +96,68 @@ void tooFewBytes(float *host) {
   cudaMemcpy(host, forgotten, 256, cudaMemcpyDeviceToHost);
   // CHECK: :[[@LINE-1]]:3: warning: this copies from device memory 'forgotten', which nothing has written
 }
+
+__global__ void project(const float *depths, int *radii, int n) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i >= n)
+    return;
+  const float depth = depths[i];
+  if (depth < 0.1f) {
+    radii[i] = 0;
+    return;
+  }
+  if (depth == 7)
+    return;
+  // CHECK: :[[@LINE-1]]:5: warning: this return leaves 'radii[i]' unwritten, which the kernel's other early returns write
+  if (depth > 100) {
+    radii[i] = 0;
+    return;
+  }
+  radii[i] = 100 / depth;
+}
+
+// Every return marks the result. What is marked as invalid needs no other part.
+__global__ void projectAll(const float *depths, int *radii, float *scales, int n) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i >= n)
+    return;
+  const float depth = depths[i];
+  if (depth < 0.1f) {
+    radii[i] = 0;
+    return;
+  }
+  if (depth == 7) {
+    radii[i] = -1;
+    return;
+  }
+  if (depth > 100) {
+    radii[i] = 0;
+    return;
+  }
+  radii[i] = 100 / depth;
+  scales[i] = depth;
+}
+
+__global__ void inner(const int *in, int *out, int width, int height) {
+  const int x = blockIdx.x * 16 + threadIdx.x, y = blockIdx.y * 16 + threadIdx.y;
+  if (x >= 1 && y >= 1 && x < width - 1 && y < height - 1)
+    out[y * width + x] = in[y * width + x - 1];
+}
+void repeats(int *host, const int *in, int width, int height, int rounds) {
+  const size_t bytes = width * height * sizeof(int);
+  int *out;
+  cudaMalloc(&out, bytes);
+  for (int round = 0; round < rounds; ++round)
+    inner<<<dim3(width / 16, height / 16), dim3(16, 16)>>>(in, out, width, height);
+  cudaMemcpy(host, out, bytes, cudaMemcpyDeviceToHost);
+  // CHECK: :[[@LINE-1]]:3: warning: this copies 'out[0]', which neither the host nor the kernel has written
+}
+
+__global__ void fillChunk(int *out) { out[threadIdx.x] = 1; }
+void fillsInChunks(int *host, int chunks) {
+  int *out;
+  cudaMalloc(&out, 4096);
+  for (int chunk = 0; chunk < chunks; ++chunk)
+    fillChunk<<<1, 256>>>(out + chunk * 256);
+  cudaMemcpy(host, out, 4096, cudaMemcpyDeviceToHost);
+}

@@ -115,3 +115,10 @@ void stillShared() {
   first.reset();
   OK(cudaMemset(raw, 0, 8));
 }
+
+bool isStillMapped(void *device) {
+  cudaFree(device);
+  cudaPointerAttributes about;
+  cudaPointerGetAttributes(&about, device);
+  return about.type != cudaMemoryTypeUnregistered;
+}

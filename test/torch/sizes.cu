@@ -37,3 +37,14 @@ at::Tensor writesAll(const at::Tensor &x) {
   whole<<<(n + 255) / 256, 256>>>(y.data_ptr<float>(), n);
   return y;
 }
+
+// The axes before the last are the caller's choice too.
+__global__ void perRow(float *x, int width) {
+  const int64_t start = int(blockIdx.x) * width;
+  // CHECK: :[[@LINE-1]]:25: warning: {{.*}} if x.size(-1) is 49152 and x.numel() / x.size(-1) is 49152, which wraps in 32 bits
+  x[start] = 0;
+}
+void clearRows(at::Tensor &x) {
+  const int64_t width = x.size(-1);
+  perRow<<<x.numel() / width, 1>>>(x.data_ptr<float>(), width);
+}

@@ -20,6 +20,8 @@ std::vector<Fault> findFaults(RunRecord &Record, const RunSetup &Given) {
   // Under trial values, a race may come of sizes that never go together.
   if (Given.For == Purpose::Faults && !Given.Tried) {
     checkRaces(Run);
+    checkTickets(Run);
+    checkExits(Run);
     checkClusters(Run);
     checkProxyFences(Run);
   }

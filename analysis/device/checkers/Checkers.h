@@ -15,6 +15,10 @@ void checkWarpOperations(Inspection &Run);
 void checkDeferredFaults(Inspection &Run);
 /// Buffers that the host copies back before all of them is written.
 void checkResults(Inspection &Run);
+/// Early returns that omit a result which others write.
+void checkExits(Inspection &Run);
+/// Blocks that tell others they are done before they are.
+void checkTickets(Inspection &Run);
 /// Blocks from the heap that are used before a test for null.
 void checkAllocations(Inspection &Run);
 /// Accesses that are outside their object, or misaligned.

@@ -207,10 +207,10 @@ void RaceChecker::link(ThreadAccess Writer, int &Head) {
 ///   bins[t] = 0;
 ///   atomicAdd(&bins[int(t * ratio)], x);
 static bool scatters(const Access &Made) {
-  return Made.Kind == AccessKind::Atomic && !Made.Address.Terms[0].Data &&
+  return Made.Kind == AccessKind::Atomic &&
          llvm::all_of(Made.Address.Terms,
                       [&](const Term &Each) {
-                        return Each.Symbol &&
+                        return !Each.isKnown() &&
                                Each.Number == Made.Address.Terms[0].Number;
                       }) &&
          !Made.Address.isUniform();

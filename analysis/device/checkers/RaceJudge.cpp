@@ -45,7 +45,7 @@ bool RaceJudge::conflicts(ThreadAccess First, ThreadAccess Second) const {
   if (A.Kind == AccessKind::Write && B.Kind == AccessKind::Write &&
       (A.Async == Queue::None) != (B.Async == Queue::None))
     return true;
-  if (A.Kind == AccessKind::Write && B.Kind == AccessKind::Write)
+  if (A.overwrites() && B.overwrites())
     return !A.Stored.IsVague && !B.Stored.IsVague && A.Size == B.Size &&
            !(A.Stored.Terms[First.Thread] == B.Stored.Terms[Second.Thread]);
   if (A.Kind == AccessKind::Write || B.Kind == AccessKind::Write)

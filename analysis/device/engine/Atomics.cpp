@@ -29,8 +29,11 @@ Value Atomics::update(const Value &Address, Slot What, const Value &Operand,
     Unwritten = Traced.taintUnwritten(Address, What, How.At);
     Unwritten = eitherTaint(Unwritten, Things.peek(Address, What).Tainted);
   }
+  const size_t Before = R.Log.Accesses.size();
   Traced.record(AccessKind::Atomic, Address, What, How.At,
                 Value(Operand).taintedBy(Unwritten));
+  if (R.Log.Accesses.size() > Before)
+    R.Log.Accesses.back().IsSwap = How.Swaps && !How.IsResultUsed;
   // The taint of an unknown element would be lost.
   if (!Address.isKnown())
     Traced.use(Unwritten, How.At, false);

@@ -64,6 +64,9 @@ void Branches::jumpIf(const Guards &Test, Target &To, Departure Why) {
     R.Parted.push_back(
         {R.here(*Why.At), Gone, Why.IsExit, Why.IsIdle, To.Number});
   }
+  if (Why.IsExit && R.isTracing())
+    R.Log.Exits.push_back(
+        {R.here(*Why.At), Gone, R.block(), unsigned(R.Log.Accesses.size())});
   Flow Leaving = R.Now;
   Leaving.Running = Gone;
   Leaving.keep(To.Locals);

@@ -75,7 +75,10 @@ struct Access {
   Scope AtomicIn = Scope::None;
   /// It is in a loop that may do no more than wait.
   bool IsInSpin = false;
+  /// It is an atomic that stores its operand, whatever was there.
+  bool IsSwap = false;
 
+  bool overwrites() const { return Kind == AccessKind::Write || IsSwap; }
   bool mayBeFlag() const { return IsVolatile || AtomicIn != Scope::None; }
   /// Whether it may be a look at a flag.
   bool isLook() const {
@@ -94,6 +97,14 @@ struct Parting {
   bool IsIdle;
   /// Partings with one number end at one place.
   unsigned Until;
+};
+
+/// Threads return from the kernel.
+struct Exit {
+  Position Where;
+  Guards Running;
+  /// Where in the trace it comes.
+  unsigned Block, Accesses;
 };
 
 /// The operands of an event.
@@ -273,6 +284,7 @@ struct Trace {
 
   std::vector<Access> Accesses;
   std::vector<Sync> Syncs;
+  std::vector<Exit> Exits;
   DeferredFaults Deferred;
   std::vector<TaintUse> TaintUses;
   std::vector<PointerEvent> PointerEvents;

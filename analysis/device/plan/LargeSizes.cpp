@@ -21,6 +21,11 @@ private:
   struct Outcome {
     Wraps Seen;
     RunSetup Given;
+
+    bool isRepeatedBy(const std::optional<Outcome> &Other) const {
+      return Other && !Other->Seen.Faults.empty() &&
+             Other->Seen.Faults.front().Main.At == Seen.Faults.front().Main.At;
+    }
   };
 
   std::optional<Trial> admit(const Numbers &Values, InputSet Grown) const;
@@ -28,6 +33,7 @@ private:
   std::vector<Trial> ladder(InputSet Grown) const;
   std::optional<Outcome> attempt(const Trial &Tried);
   std::optional<Fault> climb(ArrayRef<Trial> Rungs);
+  InputSet shrink(Outcome &Seen);
   Intent intentOf(const Outcome &Largest, const ir::Node *&Shown) const;
 
   const Launch &From;
@@ -139,6 +145,31 @@ Intent LargeSizes::intentOf(const Outcome &Largest,
   return Intent::Unstated;
 }
 
+/// Makes each input small again that the fault does not need, and returns the
+/// others. Those that leave the grid alone are tried together first.
+InputSet LargeSizes::shrink(Outcome &Seen) {
+  InputSet Needed = 0;
+  for (const unsigned Index : membersOf(Sizes))
+    if (Seen.Given.Tried->Inputs[Index] > Small[Index])
+      Needed |= only(Index);
+  auto TryWithout = [&](InputSet Set) {
+    Numbers Values = Seen.Given.Tried->Inputs;
+    for (const unsigned Index : membersOf(Set))
+      Values[Index] = Small[Index];
+    const std::optional<Trial> Tried = Set ? admit(Values, 0) : std::nullopt;
+    if (auto Again = Tried ? attempt(*Tried) : std::nullopt;
+        Seen.isRepeatedBy(Again) && Again->Seen.IsPlausible) {
+      Seen = std::move(*Again);
+      Needed &= ~Set;
+    }
+  };
+  TryWithout(Needed & ~From.inputsOfShape());
+  for (const unsigned Index : membersOf(Needed))
+    TryWithout(only(Index));
+  // A small factor of the grid counts too.
+  return Needed | (Sizes & From.inputsOfShape());
+}
+
 std::optional<Fault> LargeSizes::climb(ArrayRef<Trial> Rungs) {
   if (Rungs.empty())
     return std::nullopt;
@@ -162,25 +193,40 @@ std::optional<Fault> LargeSizes::climb(ArrayRef<Trial> Rungs) {
     return std::nullopt;
 
   const ir::Node *Shown = nullptr;
-  const Intent Why = intentOf(*Largest, Shown);
-  Fault Found = Largest->Seen.Faults.front();
-  Found.Under = Largest->Given;
-  // A product just below 2^32 may pass for a negative number, so one launch
-  // without the fault does not end the descent.
-  for (unsigned Misses = 0; Why != Intent::Unstated && Misses < 2 && Top > 0;) {
-    const std::optional<Outcome> Smaller = attempt(Rungs[--Top]);
-    if (!Smaller || Smaller->Seen.Faults.empty() ||
-        Smaller->Seen.Faults.front().Main.At != Found.Main.At) {
-      ++Misses;
-      continue;
-    }
-    Found = Smaller->Seen.Faults.front();
-    Found.Under = Smaller->Given;
+  Intent Why = intentOf(*Largest, Shown);
+  Outcome Least = *Largest;
+  InputSet Needed = Sizes;
+  if (Why != Intent::Unstated) {
+    // A product just below 2^32 may pass for a negative number, so one launch
+    // without the fault does not end the descent.
+    for (unsigned Misses = 0; Misses < 2 && Top > 0;)
+      if (auto Smaller = attempt(Rungs[--Top]); Least.isRepeatedBy(Smaller))
+        Least = std::move(*Smaller);
+      else
+        ++Misses;
+    Needed = shrink(Least);
   }
+  // A wide product of other sizes says nothing of these:
+  //   in[int64_t(image) * pixels];    sums[image * groups];
+  if (Why == Intent::WideSibling) {
+    Numbers Values = Largest->Given.Tried->Inputs;
+    for (const unsigned Index : membersOf(Sizes & ~Needed))
+      Values[Index] = Small[Index];
+    const std::optional<Trial> Tried = admit(Values, 0);
+    if (const auto Seen = Tried ? attempt(*Tried) : std::nullopt)
+      Why = intentOf(*Seen, Shown);
+  }
+  Fault Found = Least.Seen.Faults.front();
+  Found.Under = Least.Given;
   for (const Fault &Other : llvm::drop_begin(Largest->Seen.Faults))
     Found.Siblings.push_back(Other.Main.At);
-  Found.Input = Space.witness(*Found.Under.Tried, Sizes, Why);
+  Found.Input = Space.witness(*Found.Under.Tried, Needed, Why);
   Found.Input->Shown = Shown;
+  // With no launch in sight the grid is a guess, so some argument must call for
+  // it. None does here:
+  //   int stride = gridDim.x * gridDim.y * blockDim.x;
+  if (!From.Site && Found.Input->Values.empty())
+    Found.Input = InputWitness();
   return Found;
 }
 

@@ -27,6 +27,7 @@ private:
                                   const Footprint &Third) const;
   bool growsEvenly(Footprint::Buffer Of, const Footprint &Second,
                    const Footprint &Third);
+  bool isToldOnlyOfTiles() const;
   Trial withShapeOf(const Trial &Shaped, Trial Given) const;
   Fault describe(FaultKind Kind, Witness Who, const Trial &Tried,
                  Intent Why) const;
@@ -85,6 +86,21 @@ bool RaggedSizes::growsEvenly(Footprint::Buffer Of, const Footprint &Second,
                              Lengths.Busy < 0.5 && Third.isExact(Of));
 }
 
+/// A kernel that gets the length only rounded up has buffers of whole tiles:
+///   tiles = (n + 31) / 32;
+///   scan<<<tiles, 32>>>(data, tiles);
+bool RaggedSizes::isToldOnlyOfTiles() const {
+  bool HasRounded = false, HasExact = false;
+  From.forEachValue([&](const LaunchValue &Given) {
+    const std::optional<int64_t> Whole = Given.Integer.under(&Lengths.Whole[2]);
+    if (Given.Integer.under(&Lengths.Ragged) != Whole)
+      HasExact = true;
+    else if (Given.Integer.under(&Lengths.Whole[1]) != Whole)
+      HasRounded = true;
+  });
+  return HasRounded && !HasExact;
+}
+
 Fault RaggedSizes::describe(FaultKind Kind, Witness Who, const Trial &Tried,
                             Intent Why) const {
   Fault Found{Kind, std::move(Who)};
@@ -122,8 +138,9 @@ std::optional<Fault> RaggedSizes::searchOverrun() {
       continue;
     // A thread that is known to have no item and goes on may fill the padding:
     //   out[i] = i < n ? in[i] : 0;
-    const bool MayBePadded = Reached >= Third->ends().lookup(Buffer) &&
-                             !Ragged->isAlikeUpTo(*Past, *Third);
+    const bool MayBePadded =
+        isToldOnlyOfTiles() || (Reached >= Third->ends().lookup(Buffer) &&
+                                !Ragged->isAlikeUpTo(*Past, *Third));
     if (Best && (MayBePadded || !Best->isLatent())) {
       if (!MayBePadded)
         Best->Siblings.push_back(Past->Made->Where.At);

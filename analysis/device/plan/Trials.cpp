@@ -89,8 +89,10 @@ std::vector<Trial> ordinaryTrials(const Launch &From) {
     if (IsRagged && !From.RoundedUp)
       break;
     std::optional<Trial> Tried;
-    if (IsReadBack)
-      Tried = tryLengths(From, IsRagged, budget::device::WholeGridBlocks);
+    for (const uint64_t Blocks :
+         {budget::device::WholeGridBlocks / 4, budget::device::WholeGridBlocks})
+      if (IsReadBack && !Tried)
+        Tried = tryLengths(From, IsRagged, Blocks);
     if (!Tried)
       Tried = tryLengths(From, IsRagged, INT64_MAX);
     if (Tried)

@@ -116,18 +116,37 @@ void ContentsChecker::beforeCall(Path &P, const ApiCall &Call) {
       read(P, Call, Address);
 }
 
+// Rounds of a loop that launch with other arguments may write the rest:
+//   for (int at = 0; at < n; at += chunk) fill<<<8, 256>>>(out + at);
+void ContentsChecker::stopWatching(const Contents &Written) {
+  llvm::erase_if(Watched, [&](const Watch &Each) {
+    if (Each.Buffer != Written.Buffer || Each.Writer != Written.OnlyWriter)
+      return false;
+    R->Facts.Launches[Each.Launch].Buffers[Each.Index].ReadBack = nullptr;
+    return true;
+  });
+}
+
 void ContentsChecker::onLaunch(Path &P, const LaunchCall &Call) {
   if (stateOf(P).empty())
     return;
+  const size_t Operands = Call.hash();
+  for (const Contents &Each : stateOf(P))
+    if (Each.OnlyWriter == Call.At && Each.Operands != Operands)
+      stopWatching(Each);
   // What the kernel is given directly, and that nothing has written yet.
   llvm::SmallMapVector<Value, Contents, 8> Fresh;
   for (const LaunchPart *Each : Call.Scalars)
     if (const Contents *Found = find(P, Each->Held->Root);
-        Found && !Found->OnlyWriter && Each->isPointer()) {
+        Found && Each->isPointer() &&
+        (!Found->OnlyWriter ||
+         (Found->OnlyWriter == Call.At && Found->Operands == Operands &&
+          !Each->Use.Reads))) {
       Contents &After = Fresh.insert({Found->Buffer, *Found}).first->second;
-      if (Each->Use.mayWrite()) {
+      if (Each->Use.mayWrite() && !After.OnlyWriter) {
         After.OnlyWriter = Call.At;
         After.WrittenAt = Call.Time;
+        After.Operands = Operands;
       }
     }
   for (const Value Argument : Call.Arguments)
@@ -144,18 +163,24 @@ void ContentsChecker::join(Path &A, const Path &B, Join &) {
   if (&stateOf(A) == &stateOf(B))
     return;
   std::vector<Contents> Joined;
-  zipSorted<Contents>(stateOf(A), stateOf(B), isOlder,
-                      [&](const Contents *X, const Contents *Y) {
-                        // Where the allocation failed, nothing is to be said of
-                        // its contents.
-                        const Value Buffer = (X ? X : Y)->Buffer;
-                        if (A.mayExist(Buffer) != B.mayExist(Buffer))
-                          X = Y = A.mayExist(Buffer) ? X : Y;
-                        if (X && Y && X->OnlyWriter == Y->OnlyWriter)
-                          Joined.push_back(
-                              X->FilledBytes > Y->FilledBytes ? *X : *Y);
-                        return true;
-                      });
+  zipSorted<Contents>(
+      stateOf(A), stateOf(B), isOlder,
+      [&](const Contents *X, const Contents *Y) {
+        // Where the allocation failed, nothing is to be said of
+        // its contents.
+        const Value Buffer = (X ? X : Y)->Buffer;
+        if (A.mayExist(Buffer) != B.mayExist(Buffer))
+          X = Y = A.mayExist(Buffer) ? X : Y;
+        if (!X || !Y)
+          return true;
+        if (X->OnlyWriter == Y->OnlyWriter && X->Operands == Y->Operands)
+          Joined.push_back(X->FilledBytes > Y->FilledBytes ? *X : *Y);
+        // What a launch leaves out stays so if it is skipped.
+        else if ((!X->OnlyWriter || !Y->OnlyWriter) &&
+                 X->FilledBytes == Y->FilledBytes)
+          Joined.push_back(X->OnlyWriter ? *X : *Y);
+        return true;
+      });
   change(A) = std::move(Joined);
 }
 

@@ -14,6 +14,8 @@ struct Contents {
   /// The one launch that may have written it since then, or null.
   const Site *OnlyWriter = nullptr;
   unsigned WrittenAt = 0;
+  /// Its grid and arguments. With the same ones, it writes the same again.
+  size_t Operands = 0;
 };
 
 class ContentsChecker : public CheckerWith<std::vector<Contents>> {
@@ -51,6 +53,7 @@ private:
   const Contents *find(const Path &P, Value Buffer) const;
   void markFilled(Path &P, Value Buffer);
   void read(const Path &P, const ApiCall &Call, Value Address);
+  void stopWatching(const Contents &Written);
   void noteReadBack(const Contents &Read, const Node *At);
   void write(Path &P, const ApiCall &Call, Value Address);
 

@@ -116,7 +116,8 @@ bool checkLimits(Run &R, const LaunchCall &Call, const Launch &Numbers,
       Each.Launch = Call.At;
       Each.Kernel = Call.Kernel;
       // A kernel that is not in sight may be opted in where it is defined.
-      if (Call.Effects || Each.Is != Fault::TooMuchShared)
+      if ((Call.Kernel && !Call.Kernel->IsDefinedElsewhere) || Call.Effects ||
+          Each.Is != Fault::TooMuchShared)
         R.Facts.BadLaunches.push_back(std::move(Each));
     }
   return CanRun;

@@ -14,6 +14,17 @@ static bool isDeviceBuffer(const Path &P, Value Address) {
          models::isLinearDeviceMemory(Address->object()->Family);
 }
 
+/// Whether \p Case takes for a size the 0 that it has until it is set. Some
+/// test turns that away, though a join may have lost it:
+///   if (hasOption("pitch")) pitch = atoi(text);
+static bool isUnset(const Path &P, const LaunchPart &Given,
+                    const Assumptions &Case) {
+  const Range Values = P.Known.rangeOf(Given.Held);
+  return !Given.isPointer() && Given.Held->Is == Kind::Select &&
+         Case.number(Given.Held) == 0 && !Values.empty() &&
+         Values.high() >= INT32_MAX;
+}
+
 LaunchValue LaunchRecorder::describe(const Path &P, const LaunchCall &Call,
                                      const LaunchPart &Given,
                                      SpaceBuilder &Builder, Launch &Result,
@@ -29,6 +40,8 @@ LaunchValue LaunchRecorder::describe(const Path &P, const LaunchCall &Call,
   if (!Given.Held)
     return Described;
   if (!isDeviceBuffer(P, Given.Held)) {
+    if (isUnset(P, Given, Builder.known()))
+      return Described;
     if (!Given.isPointer() || Builder.known().number(Given.Held))
       Described.Integer = Builder.numberOf(Given.Held);
     if (const Range Values = Builder.known().rangeOf(Given.Held);
@@ -84,21 +97,17 @@ Launch LaunchRecorder::describe(const Path &P, const LaunchCall &Call,
 void LaunchRecorder::record(const LaunchCall &Call, Launch Result,
                             ArrayRef<Value> Buffers) {
   std::vector<Launch> &List = R->Entry.IsRoot ? R->Facts.Launches : Unrooted;
-  // In a loop, the launches of other rounds may write the rest.
   for (const auto [Index, Buffer] : llvm::enumerate(Buffers))
-    if (R->Entry.IsRoot && R->Loops.empty() &&
-        Result.Buffers[Index].IsUninitialized)
+    if (R->Entry.IsRoot && Result.Buffers[Index].IsUninitialized)
       Written.watch(Buffer, Call.At, List.size(), Index);
   List.push_back(std::move(Result));
 }
 
 bool LaunchRecorder::isNew(const Path &P, const LaunchCall &Call) {
-  llvm::hash_code Key = llvm::hash_combine(
-      Call.Kernel, ArrayRef(Call.Block), ArrayRef(Call.Grid), Call.SharedBytes);
+  llvm::hash_code Key = Call.hash();
   for (const LaunchPart *Each : Call.Scalars)
     Key = llvm::hash_combine(
-        Key, Each->Held,
-        Written.unwrittenFrom(P, Each->Held->Root, Call).has_value());
+        Key, Written.unwrittenFrom(P, Each->Held->Root, Call).has_value());
   SmallVector<size_t, 2> &Earlier = Recorded[Call.At];
   if (R->Quiet || llvm::is_contained(Earlier, size_t(Key)))
     return false;

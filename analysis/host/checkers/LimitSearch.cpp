@@ -20,6 +20,7 @@ public:
 
 private:
   InputSet chosenIn(const LaunchNumber &Number) const;
+  InputSet raisersOf(const LaunchNumber &Number) const;
   std::optional<Trial> tryWith(InputSet Set, int64_t Wanted) const;
   std::optional<Trial> exceed(const LaunchNumber &Number, int64_t Limit) const;
   bool isClampedIn(InputSet Set, const Trial &Tried) const;
@@ -64,11 +65,29 @@ std::optional<Trial> LimitSearch::tryWith(InputSet Set, int64_t Wanted) const {
   return Tried;
 }
 
+/// Its chosen inputs, but for those that only make it smaller:
+///   batches = points.numel() / (3 * count);
+InputSet LimitSearch::raisersOf(const LaunchNumber &Number) const {
+  constexpr int64_t Large = 1 << 20;
+  InputSet Set = chosenIn(Number);
+  Numbers Values = Space.unassigned();
+  Space.assign(Values, Set, Large);
+  const std::optional<int64_t> WithAll = Space.evaluate(Values)[Number.Of];
+  for (const unsigned Index : membersOf(Set)) {
+    Numbers Lowered = Values;
+    Space.assign(Lowered, only(Index), models::WarpSize);
+    if (WithAll && Space.evaluate(std::move(Lowered))[Number.Of] > WithAll)
+      Set &= ~only(Index);
+  }
+  return Set;
+}
+
 /// The first round input under which \p Number is past \p Limit.
 std::optional<Trial> LimitSearch::exceed(const LaunchNumber &Number,
                                          int64_t Limit) const {
-  const InputSet Set = chosenIn(Number);
+  const InputSet Set = raisersOf(Number);
   Numbers Values = Space.unassigned();
+  Space.assign(Values, Chosen, models::WarpSize);
   for (const int64_t Wanted : Set ? roundSizes() : ArrayRef<int64_t>()) {
     Space.assign(Values, Set, Wanted);
     if (Space.evaluate(Values)[Number.Of] <= Limit)
@@ -94,7 +113,8 @@ void LimitSearch::searchAxis(unsigned Axis) {
   Intent Why = Intent::Unstated;
   if (hasStatedBound(Set))
     Why = Intent::StatedBound;
-  else if (llvm::popcount(Set) > 1 && llvm::all_of(membersOf(Set), IsFactor))
+  else if (llvm::popcount(raisersOf(Blocks)) > 1 &&
+           llvm::all_of(membersOf(Set), IsFactor))
     Why = Intent::ProductOfSizes;
   add(Fault::GridAxis, Number, models::MaxGrid[Axis], Axis,
       Space.witness(*Tried, Set, Why));

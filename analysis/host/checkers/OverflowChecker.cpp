@@ -80,12 +80,30 @@ static Intent intentOf(const Narrowing &Step, const Sink &Into, InputSet Sizes,
                                                      : Intent::Unstated;
 }
 
+/// \p Tried with ordinary numbers for \p Divisors, if they make \p Size small.
+/// Its product then wraps although no buffer is large:
+///   int samples = atoms * steps / interval;
+static std::optional<Trial> withSmallResult(const InputSpace &Space,
+                                            const Trial &Tried, Formula Size,
+                                            InputSet Divisors) {
+  constexpr int64_t Ordinary = 1024, SmallSize = INT32_MAX / 16;
+  Numbers Values = Tried.Inputs;
+  Space.assign(Values, Divisors, Ordinary);
+  Trial Divided = Space.evaluate(std::move(Values));
+  if (!Divisors || Tried[Size] <= INT32_MAX ||
+      Divided[Size].value_or(INT64_MAX) > SmallSize ||
+      !Space.surelyAccepts(Divided, Divisors))
+    return std::nullopt;
+  return Divided;
+}
+
 void OverflowChecker::search(const Path &P, const Sink &Into,
                              const Narrowing &Step) {
   SpaceBuilder Builder(Tracker, P, P.Known);
   const NarrowStep Sought{Builder.formulaOf(Step.Held), Step.At};
   const Formula Size = Builder.formulaOf(Into.Size);
   const InputSet Sizes = Builder.inputsOf(Step.Held);
+  const InputSet InSize = Builder.inputsOf(Into.Size);
   const Formula Blocks = Builder.formulaOf(Into.Grid);
   const InputSet InGrid = Builder.inputsOf(Into.Grid);
   const std::shared_ptr<const InputSpace> Space = Builder.finish();
@@ -111,6 +129,11 @@ void OverflowChecker::search(const Path &P, const Sink &Into,
         Step.At, Into.At, *(*Tried)[Sought.Of],
         Space->witness(*Tried, Sizes,
                        intentOf(Step, Into, Sizes, InGrid, *Space))};
+    if (const InputSet Divisors = InSize & Chosen & ~Sizes;
+        Found.Input.Why == Intent::Unstated && Step.At->Is == Op::Binary)
+      if (const auto Small = withSmallResult(*Space, *Tried, Size, Divisors))
+        Found.Input =
+            Space->witness(*Small, Sizes | Divisors, Intent::ResultFits);
     if (Found.Input.Why == Intent::WideResult)
       Found.Input.Shown = Step.Widened;
     return R->Facts.SizeOverflows.push_back(std::move(Found));

@@ -56,7 +56,11 @@ private:
       Is = Fault::NotAllocated;
     else if (!models::releases(Releaser, Pointee.Family))
       Is = Fault::Releaser;
-    else if (V->Is == Kind::Offset && P.Known.truth((*V)[1]) == true)
+    // From a member, an offset may lead back to the start:
+    //   delete (Node *)((char *)link - offsetof(Node, link));
+    else if (V->Is == Kind::Offset && P.Known.truth((*V)[1]) == true &&
+             ((*V)[0]->Is != Kind::Member ||
+              P.Known.rangeOf((*V)[1]).low() > 0))
       Is = Fault::Interior;
     // Whichever method made it, the destructor's way to release it is wrong.
     const llvm::SaveAndRestore Aloud(R->Quiet, false);

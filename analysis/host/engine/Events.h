@@ -116,6 +116,15 @@ struct LaunchCall {
   /// Those of Parts and of their members that hold a value.
   SmallVector<const LaunchPart *, 8> Scalars;
 
+  /// Equal for launches of one kernel with the same shape and arguments.
+  llvm::hash_code hash() const {
+    llvm::hash_code Hash = llvm::hash_combine(Kernel, ArrayRef(Block),
+                                              ArrayRef(Grid), SharedBytes);
+    for (const LaunchPart *Each : Scalars)
+      Hash = llvm::hash_combine(Hash, Each->Held);
+    return Hash;
+  }
+
   /// The scalars that are no pointers.
   SmallVector<Value, 4> numbers() const {
     SmallVector<Value, 4> Found;

@@ -43,16 +43,19 @@ Value Shapes::property(StringRef Name, Value Of, Value Axis, int64_t Most) {
   const std::string Owner = IsFixed ? nameOfValue(Of) : "";
   if (Owner.empty())
     return Symbol;
+  name(Symbol, llvm::formatv("{0}.{1}({2})", Owner, Name,
+                             Axis ? std::to_string(Axis->Number) : ""));
+  return Symbol;
+}
+
+void Shapes::name(Value Symbol, const std::string &Text) {
   auto *Long = new (R.Facts.Arena) ir::Type;
   Long->Is = ir::Type::Integer;
   Long->IsSigned = true;
   auto *Named = new (R.Facts.Arena) ir::Variable;
-  const std::string Text = llvm::formatv(
-      "{0}.{1}({2})", Owner, Name, Axis ? std::to_string(Axis->Number) : "");
   Named->Name = StringRef(Text).copy(R.Facts.Arena);
   Named->Of = Long;
   Symbol->Name = Named;
-  return Symbol;
 }
 
 Value Shapes::rank(Value Shape) {
@@ -82,7 +85,13 @@ Value Shapes::size(Value Shape, Value Axis) {
     if (const auto Sizes = sizesIn(Arm);
         Sizes && Which->integer() && uint64_t(Which->Number) < Sizes->size())
       return (*Sizes)[Which->Number];
-    property("numel", Arm, nullptr)->IsBlurred = true;
+    if (!remembered(R, "size", {Arm, Which})) {
+      property("numel", Arm, nullptr)->IsBlurred = true;
+      if (const Value Others = remembered(R, "other axes", Arm))
+        Others->IsBlurred = true;
+      if (Which->integer().value_or(0) >= 0)
+        remembered(R, "has leading size", Arm) = Arm;
+    }
     return property("size", Arm, Which);
   });
 }
@@ -94,15 +103,39 @@ Value Shapes::product(Value Shape, int64_t From, int64_t Rank) {
   return Total;
 }
 
+// Code that counts axes from the last takes any others before them, so their
+// product is the caller's choice:
+//
+//   int64_t columns = x.size(-1), rows = x.numel() / columns;
+Value Shapes::countOfAnyRank(Value Shape) {
+  constexpr int64_t TrailingAxes = 4;
+  const Value Whole = property("numel", Shape, nullptr);
+  if (!Whole->Name || remembered(R, "has leading size", Shape))
+    return Whole;
+  std::string Text = Whole->Name->Name.str();
+  Value Trailing = nullptr;
+  for (int64_t Axis = -TrailingAxes; Axis < 0; ++Axis)
+    if (const Value Size = remembered(R, "size", {Shape, T.integer(Axis)})) {
+      Trailing = Trailing ? T.multiply(Trailing, Size) : Size;
+      Text += " / " + nameOfValue(Size);
+    }
+  if (!Trailing)
+    return Whole;
+  const Value Others = property("others", Shape, nullptr);
+  name(Others, Text);
+  remembered(R, "other axes", Shape) = Others;
+  return T.multiply(Trailing, Others);
+}
+
 Value Shapes::count(Value Shape) {
   return ofEachArm(Shape, [&](Value Arm) {
     // It stays the term that it was, so that what is known of it still holds.
-    Value &IsAsked = remembered(R, "counted", Arm);
-    const std::optional<int64_t> Rank = P.Known.number(rank(Arm));
-    if (Rank && !IsAsked)
+    if (const Value Earlier = remembered(R, "counted", Arm))
+      return Earlier;
+    if (const std::optional<int64_t> Rank = P.Known.number(rank(Arm)))
       return product(Arm, 0, *Rank);
-    IsAsked = Arm;
-    return property("numel", Arm, nullptr);
+    const Value Total = countOfAnyRank(Arm);
+    return remembered(R, "counted", Arm) = Total;
   });
 }
 

@@ -30,6 +30,8 @@ public:
   Value itemSize(Value Type);
 
 private:
+  void name(Value Symbol, const std::string &Text);
+  Value countOfAnyRank(Value Shape);
   std::optional<ArrayRef<Value>> sizesIn(Value Shape);
   /// \p Axis from the first, if the rank allows that.
   Value fromFirst(Value Shape, Value Axis);
