@@ -156,6 +156,7 @@ void keepsSamples(float **samples, int atoms, int steps, int interval) {
 // That the images need 64 bits says nothing of the table of groups.
 __global__ void sumsGroups(const float *in, float *sums, int pixels, int groups) {
   sums[blockIdx.x * groups + threadIdx.x] = in[int64_t(blockIdx.x) * pixels + threadIdx.x];
+  // STRICT: :[[@LINE-1]]:8: warning: 'blockIdx.x * groups' comes to
 }
 void sumGroups(const float *in, float *sums, int images, int pixels, int groups) {
   sumsGroups<<<images, 32>>>(in, sums, pixels, groups);

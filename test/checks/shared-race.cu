@@ -258,8 +258,6 @@ __global__ void halvesWaitApart(int *out) {
 }
 void launchHalves(int *out) { halvesWaitApart<<<1, 32>>>(out); }
 
-#endif
-
 // Both store the same value, whichever comes last.
 __global__ void raisesFlag(const int *in, int *out) {
   __shared__ int isRaised;
@@ -284,3 +282,5 @@ __global__ void binsAngles(const float *angles, float *out, int first, int width
   out[threadIdx.x] = bins[threadIdx.x];
 }
 void binAngles(const float *angles, float *out, int first, int width) { binsAngles<<<1, 64>>>(angles, out, first, width); }
+
+#endif
