@@ -34,6 +34,8 @@ if (torch / "include" / "ATen").is_dir():
     config.available_features.add("torch")
 else:
     lit_config.note(f"the tests that need PyTorch are skipped, since its headers are not in {torch}")
+if Path("/usr/include/gtest/gtest.h").is_file():
+    config.available_features.add("gtest")
 if browser := shutil.which("chromium") or shutil.which("google-chrome"):
     config.available_features.add("browser")
     config.substitutions.append(("%browser", shlex.quote(browser)))

@@ -214,6 +214,8 @@ enum Flag : uint16_t {
   TestsLast = 1 << 10,
   /// Switch: it has a case for each enumerator.
   CoversEnum = 1 << 11,
+  /// Return: a test's assertion has failed.
+  FailsTest = 1 << 11,
   /// Block: the user wrote its braces. Label: the user named it.
   IsWritten = 1 << 12,
   /// There is a Label in it, or it is one.

@@ -3,6 +3,7 @@
 #include "analysis/lower/Dependent.h"
 #include "analysis/lower/Initialization.h"
 #include "analysis/lower/Loops.h"
+#include "analysis/models/Toolkit.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/StmtCXX.h"
 #include "clang/AST/StmtOpenMP.h"
@@ -171,16 +172,27 @@ static Code lowerSwitch(Frame &F, const SwitchStmt *Switch) {
                       Switch->isAllEnumCasesCovered() ? ir::CoversEnum : 0)});
 }
 
+/// GoogleTest's `ASSERT_EQ` and its kin leave by `return AssertHelper() =
+/// text`.
+static bool reportsFailedTest(const Expr *Returned) {
+  const auto *Call = dyn_cast<CXXOperatorCallExpr>(Returned->IgnoreImplicit());
+  return Call && Call->getDirectCallee() &&
+         models::outermostNamespace(Call->getDirectCallee()) == "testing";
+}
+
 static Code lowerReturn(Frame &F, const ReturnStmt *Return) {
   Builder &Build = F.Build;
   const Expr *Given = Return->getRetValue();
   const ir::Type *Of = F.Lowered.Of;
   if (!Given)
     return Build.statement(Op::Return, Return, {nullptr});
-  if (!Of->isAggregate())
-    return Build.statement(Op::Return, Return,
-                           Of->isReference() ? lowerAddress(F, Given)
-                                             : lowerValue(F, Given));
+  if (!Of->isAggregate()) {
+    ir::Node *Made = Build.statement(Op::Return, Return,
+                                     Of->isReference() ? lowerAddress(F, Given)
+                                                       : lowerValue(F, Given));
+    Made->Flags |= reportsFailedTest(Given) ? ir::FailsTest : 0;
+    return Made;
+  }
   const Code Result = Build.make(Op::Result, Return, Build.pointerTo(Of));
   const VarDecl *Named = Return->getNRVOCandidate();
   if (!Named || !Named->isNRVOVariable())
