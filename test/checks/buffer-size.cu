@@ -109,3 +109,10 @@ void sendsTooMany(ncclComm_t ranks) {
   // CHECK: :[[@LINE-1]]:{{.*}} warning: 'ncclSend' reaches 68 bytes into device memory 'block', which has only 64
   OK(cudaFree(block));
 }
+
+void copiesLiteralCount(const double *matrix) {
+  double *device;
+  cudaMalloc(&device, 9 * sizeof(double));
+  cudaMemcpy(device, matrix, 9, cudaMemcpyHostToDevice);
+  // CHECK: :[[@LINE-1]]:{{.*}} warning: {{.*}}sizeof
+}

@@ -95,7 +95,9 @@ private:
       if (Each == 1 || Capacity != T.multiply(End, T.integer(Each)) ||
           (Whole.Lives == Storage::Acquired &&
            Whole.Sized != Sizing::WithSizeof) ||
-          sizingOf(Call) != Sizing::Count)
+          // A literal may mean bytes, unless it ends within an element.
+          (sizingOf(Call) != Sizing::Count &&
+           P.Known.number(End).value_or(0) % Each == 0))
         return;
       Found.Is = Fault::MissingSizeof;
     }
