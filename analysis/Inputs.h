@@ -43,9 +43,11 @@ enum class Intent : uint8_t {
   ComputedSize,
   ClampedShape,
   ProductOfSizes,
+  OthersSkipEmpty,
   WideLength,
   WideResult,
   WideSibling,
+  OthersAreWide,
   ResultFits,
   WideBuffer,
 };

@@ -39,6 +39,11 @@ static StringRef reasonFor(Intent Why) {
     return "the block stops growing with that size, so a large one is expected";
   case Intent::ProductOfSizes:
     return "nothing limits the product of these sizes";
+  case Intent::OthersSkipEmpty:
+    return "most launches of this file are skipped when empty, as this one is";
+  case Intent::OthersAreWide:
+    return "other kernels of this file compute such an index in 64 bits, as "
+           "here";
   case Intent::WideLength:
     return "the length has 64 bits, so it may be that large";
   case Intent::WideResult:

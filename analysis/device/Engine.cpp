@@ -82,12 +82,13 @@ std::vector<Fault> Engine::findFaults(ArrayRef<Launch> Launches,
     LaunchesOf[Each.Kernel].push_back(&Each);
   }
 
-  std::vector<Fault> Kept;
+  std::vector<std::vector<Fault>> Plain;
+  std::vector<InputSearch> Searches;
   for (const auto &[Loc, Instances] : ByTemplate) {
-    std::vector<Fault> Found;
+    std::vector<Fault> &Found = Plain.emplace_back();
     uint64_t Steps = 0;
-    InputSearch Inputs(Instances, Used.contains(Loc), Own->Features,
-                       Own->Printer);
+    InputSearch &Inputs = Searches.emplace_back(Instances, Used.contains(Loc),
+                                                Own->Features, Own->Printer);
     for (const ir::Function *Function : Instances) {
       Judged.begin(*Function, Coverage::Side::Device);
       if (Steps > budget::device::StepsPerTemplate) {
@@ -101,11 +102,16 @@ std::vector<Fault> Engine::findFaults(ArrayRef<Launch> Launches,
       Steps += Runs.steps();
       Inputs.search(*Function, LaunchesOf.lookup(Function), Judged);
     }
+  }
+  holdToWideIndexes(Searches);
+
+  std::vector<Fault> Kept;
+  for (const auto &[Found, Inputs] : llvm::zip(Plain, Searches)) {
     keepCauses(Found, Kept);
     // A fault that needs no search says more than one of its kind that does.
     for (const Fault &Each : Inputs.faults())
-      if (llvm::none_of(Found, [&](const Fault &Plain) {
-            return Plain.Kind == Each.Kind;
+      if (llvm::none_of(Found, [&](const Fault &Other) {
+            return Other.Kind == Each.Kind;
           }))
         Kept.push_back(Each);
   }

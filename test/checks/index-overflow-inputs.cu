@@ -68,14 +68,6 @@ __global__ void neverLaunched(Table table) {
   table.cells[start] = 0;
 }
 
-__global__ void allNarrow(float *out, int width) {
-  const int row = blockIdx.x;
-  out[row * width] = 0; // STRICT: :[[@LINE]]:7: warning: 'row * width' comes to
-}
-void sayNothing(float *out, int rows, int width) {
-  allNarrow<<<rows, 1>>>(out, width); // STRICT: :[[@LINE]]:3: note: nothing here rules that input out
-}
-
 __global__ void fill(float *data, int n) {
   if (const int i = blockIdx.x * blockDim.x + threadIdx.x; i < n)
     data[i] = 0;

@@ -45,10 +45,6 @@ void takesEmpty(float *data, long n) {
     work<<<(n + 255) / 256, 256>>>(data, n); // CHECK: :[[@LINE]]:5: warning: {{.*}} a grid of 0 along x{{.*}} if n is 0
 }
 
-void saysNothingOfEmpty(float *data, int n) {
-  work<<<(n + 255) / 256, 256>>>(data, n); // STRICT: :[[@LINE]]:3: warning: {{.*}} if n is 0
-}
-
 void roundsDown(float *data, int n) {
   if (n > 0)
     work<<<n / 256, 256>>>(data, n);

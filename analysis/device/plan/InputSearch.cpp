@@ -102,7 +102,8 @@ void InputSearch::search(const ir::Function &Kernel,
       keepBest(searchOddSizes(*From, Runs), Found);
     if (IsForSmallSizes || IsSettled(FaultKind::IndexOverflow))
       continue;
-    std::optional<Fault> Wraps = searchLargeSizes(*From, Runs);
+    auto [Wraps, Wide] = searchLargeSizes(*From, Runs);
+    WideProduct = WideProduct ? WideProduct : Wide;
     if (Wraps && !From->Site) {
       Wraps->Under.From = nullptr;
       Wraps->Under.IsBlockGuessed = true;
@@ -112,6 +113,34 @@ void InputSearch::search(const ir::Function &Kernel,
   if (Runs.isSpent() || Chosen.size() > budget::inputs::Launches)
     Judged.record(Shortfall::Approximation, Kernel.Loc,
                   "the search for an input that breaks it was cut short");
+}
+
+static bool isLatentWrap(const Fault &Each) {
+  return Each.Kind == FaultKind::IndexOverflow && Each.isLatent() &&
+         Each.Under.From;
+}
+
+bool InputSearch::isNarrow() const {
+  return !WideProduct && llvm::any_of(Found, isLatentWrap);
+}
+
+void InputSearch::expectLargeSizes(const ir::Node &Elsewhere) {
+  const Launch &From = *llvm::find_if(Found, isLatentWrap)->Under.From;
+  keepBest(searchLargeSizes(From, Runs, &Elsewhere).Wrap, Found);
+}
+
+//   const int64_t row = blockIdx.x;    // In the kernels beside it.
+//   const int row = blockIdx.x;    out[row * width + t] = x;
+void holdToWideIndexes(llvm::MutableArrayRef<InputSearch> All) {
+  const auto Wide = llvm::filter_to_vector(
+      llvm::map_range(All, std::mem_fn(&InputSearch::wideProduct)),
+      [](const ir::Node *Product) { return Product != nullptr; });
+  if (llvm::count_if(All, std::mem_fn(&InputSearch::isNarrow)) >
+      std::ptrdiff_t(Wide.size()))
+    return;
+  for (InputSearch &Each : All)
+    if (Each.isNarrow())
+      Each.expectLargeSizes(*Wide.front());
 }
 
 } // namespace cudatidy::device

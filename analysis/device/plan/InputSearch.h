@@ -28,8 +28,17 @@ private:
   uint64_t Steps = 0;
 };
 
-/// An index that wraps under large sizes.
-std::optional<Fault> searchLargeSizes(const Launch &From, TrialRunner &Runs);
+struct LargeSizeVerdict {
+  /// An index that wraps under large sizes.
+  std::optional<Fault> Wrap;
+  /// A product that needs 64 bits there and has them, or null.
+  const ir::Node *WideProduct = nullptr;
+};
+
+/// \p Elsewhere, unless it is null, is another kernel's wide product, which
+/// shows that such sizes are expected.
+LargeSizeVerdict searchLargeSizes(const Launch &From, TrialRunner &Runs,
+                                  const ir::Node *Elsewhere = nullptr);
 /// A fault under a length that does not fill the last block.
 std::optional<Fault> searchRaggedSizes(const Launch &From, TrialRunner &Runs);
 
@@ -47,6 +56,12 @@ public:
 
   void search(const ir::Function &Kernel, ArrayRef<const Launch *> Launches,
               Coverage &Judged);
+  /// A product of the kernel's that needs 64 bits and has them, or null.
+  const ir::Node *wideProduct() const { return WideProduct; }
+  /// Whether an index wraps under large sizes, and the kernel has no wide one.
+  bool isNarrow() const;
+  /// Makes that wrap count, as \p Elsewhere shows such sizes to be expected.
+  void expectLargeSizes(const ir::Node &Elsewhere);
   /// At most one of each kind.
   ArrayRef<Fault> faults() const { return Found; }
 
@@ -56,7 +71,12 @@ private:
   KernelFeatures &Code;
   TrialRunner Runs;
   unsigned Searched = 0;
+  const ir::Node *WideProduct = nullptr;
   std::vector<Fault> Found;
 };
+
+/// Where most of the kernels that can meet large sizes index in 64 bits, holds
+/// the others to that.
+void holdToWideIndexes(llvm::MutableArrayRef<InputSearch> All);
 
 } // namespace cudatidy::device

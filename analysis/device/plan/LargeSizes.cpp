@@ -11,11 +11,13 @@ namespace {
 
 class LargeSizes {
 public:
-  LargeSizes(const Launch &From, TrialRunner &Runs)
-      : From(From), Space(*From.Space), Runs(Runs),
+  LargeSizes(const Launch &From, TrialRunner &Runs, const ir::Node *Elsewhere)
+      : From(From), Space(*From.Space), Runs(Runs), Elsewhere(Elsewhere),
         Sizes(Space.where(&Input::IsChosen) & ~From.BlockAxes) {}
 
   std::optional<Fault> search();
+
+  const ir::Node *WideProduct = nullptr;
 
 private:
   struct Outcome {
@@ -39,6 +41,7 @@ private:
   const Launch &From;
   const InputSpace &Space;
   TrialRunner &Runs;
+  const ir::Node *const Elsewhere;
   const InputSet Sizes;
   /// A small launch, and the most that each input can be while the others stay
   /// as they are there.
@@ -116,6 +119,7 @@ std::optional<LargeSizes::Outcome> LargeSizes::attempt(const Trial &Tried) {
   const std::optional<RunRecord> Record = Runs.run(Given);
   if (!Given || !Record)
     return std::nullopt;
+  WideProduct = WideProduct ? WideProduct : Record->Log.WideProduct;
   return Outcome{findWraps(*Record), *Given};
 }
 
@@ -142,7 +146,7 @@ Intent LargeSizes::intentOf(const Outcome &Largest,
       Shown = Buffer.Origin;
       return Intent::WideBuffer;
     }
-  return Intent::Unstated;
+  return (Shown = Elsewhere) ? Intent::OthersAreWide : Intent::Unstated;
 }
 
 /// Makes each input small again that the fault does not need, and returns the
@@ -246,8 +250,11 @@ std::optional<Fault> LargeSizes::search() {
   return Found;
 }
 
-std::optional<Fault> searchLargeSizes(const Launch &From, TrialRunner &Runs) {
-  return LargeSizes(From, Runs).search();
+LargeSizeVerdict searchLargeSizes(const Launch &From, TrialRunner &Runs,
+                                  const ir::Node *Elsewhere) {
+  LargeSizes Search(From, Runs, Elsewhere);
+  std::optional<Fault> Wrap = Search.search();
+  return {std::move(Wrap), Search.WideProduct};
 }
 
 } // namespace cudatidy::device

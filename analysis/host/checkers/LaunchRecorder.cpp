@@ -3,6 +3,7 @@
 #include "analysis/host/checkers/Choices.h"
 #include "analysis/host/checkers/LaunchLimits.h"
 #include "analysis/host/checkers/Lengths.h"
+#include "analysis/host/checkers/LimitSearch.h"
 
 namespace cudatidy::host {
 
@@ -150,6 +151,9 @@ void LaunchRecorder::onLaunch(Path &P, const LaunchCall &Call) {
       IsClamped |= (hasChoice(Call.Grid[Axis]) && !Made.Grid[Axis].Exact) ||
                    (hasChoice(Call.Block[Axis]) && !Made.Block[Axis].Exact);
 
+  if (!SkippedIfEmpty.contains(Call.At->Node) &&
+      llvm::any_of(llvm::make_first_range(Cases), skipsEmptyGrid))
+    SkippedIfEmpty.insert(Call.At->Node);
   for (auto &[Made, Buffers] : Cases)
     if (checkLimits(*R, Call, Made, IsClamped) && Call.Effects)
       record(Call, std::move(Made), Buffers);
@@ -165,8 +169,32 @@ void LaunchRecorder::beforeCall(Path &P, const ApiCall &Call) {
   Most = std::max(Most, P.Known.number(Call[Role::Value]).value_or(Highest));
 }
 
+// Where most launchers take care of an empty input, the others are meant to:
+//   if (out.numel() == 0) return out;
+void LaunchRecorder::blameEmptyGrids(HostFacts &Facts) const {
+  auto IsCareless = [&](const BadLaunch &Each) {
+    return Each.Is == BadLaunch::Fault::GridAxis && Each.Number == 0 &&
+           Each.Input && Each.Input->Why == Intent::Unstated &&
+           !SkippedIfEmpty.contains(Each.Launch->Node);
+  };
+  llvm::DenseSet<SourceLocation> Careful, Careless;
+  for (const Node *Each : SkippedIfEmpty)
+    Careful.insert(Each->Loc);
+  for (const BadLaunch &Each : Facts.BadLaunches)
+    if (IsCareless(Each))
+      Careless.insert(Each.Launch->Node->Loc);
+  if (Careful.size() < 2 * Careless.size())
+    return;
+  for (BadLaunch &Each : Facts.BadLaunches)
+    if (IsCareless(Each)) {
+      Each.Input->Why = Intent::OthersSkipEmpty;
+      Each.Input->Shown = SkippedIfEmpty.front();
+    }
+}
+
 void LaunchRecorder::finish(Session &Unit, bool IsComplete) {
   HostFacts &Facts = Unit.Facts;
+  blameEmptyGrids(Facts);
   for (BadLaunch &Each : Facts.BadLaunches)
     if (Each.Is == BadLaunch::Fault::TooMuchShared)
       Each.Limit = std::max(

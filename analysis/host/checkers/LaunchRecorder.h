@@ -5,6 +5,7 @@
 
 #include "analysis/host/checkers/ContentsChecker.h"
 #include "analysis/host/checkers/SpaceBuilder.h"
+#include "llvm/ADT/SetVector.h"
 
 namespace cudatidy::host {
 
@@ -19,6 +20,7 @@ public:
   void finish(Session &Unit, bool IsComplete) override;
 
 private:
+  void blameEmptyGrids(HostFacts &Facts) const;
   bool isNew(const Path &P, const LaunchCall &Call);
   /// \p Buffers gets the address of each of Launch::Buffers.
   Launch describe(const Path &P, const LaunchCall &Call,
@@ -34,6 +36,8 @@ private:
   llvm::DenseMap<const Site *, SmallVector<size_t, 2>> Recorded;
   /// Launches seen from entries whose callers would say more.
   std::vector<Launch> Unrooted;
+  /// The launches that some test keeps from having an empty grid.
+  llvm::SetVector<const Node *> SkippedIfEmpty;
   /// The most dynamic shared memory to which each kernel has opted in. Null
   /// stands for any kernel.
   llvm::DenseMap<const ir::Function *, int64_t> OptedIn;

@@ -15,6 +15,7 @@ public:
   void searchShared(int64_t Static);
   void searchEmpty();
   void searchCluster();
+  bool skipsEmpty() const;
 
   std::vector<BadLaunch> Found;
 
@@ -170,6 +171,21 @@ void LimitSearch::searchEmpty() {
     }
 }
 
+bool LimitSearch::skipsEmpty() const {
+  for (const LaunchNumber &Blocks : Made.Grid)
+    for (const unsigned Index : membersOf(chosenIn(Blocks))) {
+      const std::optional<Trial> Least = tryWith(only(Index), 1);
+      if (!Least || Least->Inputs[Index] != 1)
+        continue;
+      Numbers Values = Least->Inputs;
+      Values[Index] = 0;
+      if (const Trial Empty = Space.evaluate(std::move(Values));
+          Blocks.under(&Empty) == 0 && !Space.accepts(Empty))
+        return true;
+    }
+  return false;
+}
+
 // A grid that is rounded up to whole blocks is meant for any length, but it has
 // to be whole clusters too:
 //   __global__ void __cluster_dims__(4, 1, 1) sum(...);
@@ -201,6 +217,10 @@ std::vector<BadLaunch> searchLimits(const Launch &Made, int64_t StaticShared) {
   Search.searchEmpty();
   Search.searchCluster();
   return std::move(Search.Found);
+}
+
+bool skipsEmptyGrid(const Launch &Made) {
+  return LimitSearch(Made).skipsEmpty();
 }
 
 } // namespace cudatidy::host

@@ -11,4 +11,7 @@ namespace cudatidy::host {
 /// kernel's own shared variables take.
 std::vector<BadLaunch> searchLimits(const Launch &Made, int64_t StaticShared);
 
+/// Whether a test turns away some input for which the grid would be empty.
+bool skipsEmptyGrid(const Launch &Made);
+
 } // namespace cudatidy::host
