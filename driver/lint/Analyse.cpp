@@ -49,6 +49,7 @@ Parsed Analyser::parseWithShortcuts(CompilerInvocation &Invocation) {
     CompilerInvocation Start = Invocation;
     OwnLayers Own;
     if (Allowed.PrecompileOwn && Bodies == Skipping::All &&
+        !Headers.isPutOff() &&
         OwnLayers::areWorthTrying(Headers.sketch(), Start, *Place.Sources)) {
       PreprocessorLog Users = skim(Start, /*EnterSystem=*/true, *Place.Sources);
       if (Headers.takeOutMisplaced(Users))
@@ -140,7 +141,13 @@ Outcome analyse(const project::Job &Job, const tidy::ClangTidyOptions &Options,
   const llvm::TimeTraceScope Timed("File", Job.File);
   const auto Files =
       llvm::makeIntrusiveRefCnt<cache::Recorder>(Now.files(), Cache.folder());
-  const Workplace Place{Cache, Now, *Files, nullptr, Others != nullptr};
+  const Workplace Place{Cache,
+                        Now,
+                        *Files,
+                        nullptr,
+                        Others != nullptr,
+                        true,
+                        Allowed.PrecompileAhead};
   link::Library::Current = Others;
   Result Found;
   if (std::string Obstacle = obstacleTo(Job, *Files); !Obstacle.empty())

@@ -17,6 +17,8 @@ struct Shortcuts {
   bool Precompile = true;
   /// The user's headers too. They are read from the disk, whatever the overlay.
   bool PrecompileOwn = true;
+  /// Even the headers that no other file or run has asked for yet.
+  bool PrecompileAhead = false;
 };
 
 /// A result, and all that it rests on besides the job and the options.

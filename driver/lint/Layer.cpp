@@ -7,6 +7,7 @@
 #include "driver/project/Options.h"
 #include "clang/Lex/PreprocessorOptions.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Process.h"
 #include "llvm/Support/TimeProfiler.h"
 #include <set>
 
@@ -107,8 +108,18 @@ static std::string keyOf(const Recipe &Wanted, const CompilerInvocation &Shared,
   return cache::keyOf(Parts);
 }
 
+/// Whether another worker, of this run or an earlier one, has wanted the layer.
+/// Writing one costs more than a parse, and many are used by one file only.
+static bool isInDemand(const std::string &Key, const cache::Store &Cache) {
+  const std::string Own = std::to_string(llvm::sys::Process::getProcessId());
+  if (const std::optional<std::string> First = Cache.read(Key + ".wanted"))
+    return *First != Own;
+  Cache.write(Key + ".wanted", Own);
+  return false;
+}
+
 static Layer findOrBuild(const Recipe &Wanted, const CompilerInvocation &Shared,
-                         const Workplace &Place) {
+                         const Workplace &Place, bool MayPutOff) {
   const llvm::TimeTraceScope Timed("Layer");
   const std::string Key = keyOf(Wanted, Shared, Place);
   const cache::Store &Cache = Place.Cache;
@@ -118,11 +129,17 @@ static Layer findOrBuild(const Recipe &Wanted, const CompilerInvocation &Shared,
     return Found && Place.Now.holds(Found->Inputs) &&
            (Found->Path.empty() || Cache.isIntact(Found->Path));
   };
-  if (!LookUp())
-    Cache.exclusively(Key, [&] {
-      if (!LookUp())
-        Found = build(Wanted, Shared, Key, Cache);
-    });
+  if (LookUp())
+    return std::move(*Found);
+  if (MayPutOff && !Place.PrecompilesAhead && !isInDemand(Key, Cache)) {
+    Layer PutOff;
+    PutOff.IsPutOff = true;
+    return PutOff;
+  }
+  Cache.exclusively(Key, [&] {
+    if (!LookUp())
+      Found = build(Wanted, Shared, Key, Cache);
+  });
   return std::move(Found).value_or(Layer());
 }
 
@@ -131,7 +148,7 @@ Layer ownLayerOf(const Stage &Wanted, const CompilerInvocation &Invocation,
   Recipe Own{{}, Part::Users, Wanted.Inner};
   for (const LeadingInclude &Each : Wanted.Includes)
     Own.Headers.push_back(Each.Header);
-  return findOrBuild(Own, withoutFile(Invocation), Place);
+  return findOrBuild(Own, withoutFile(Invocation), Place, !Own.Headers.empty());
 }
 
 Layer layerOf(ArrayRef<std::string> Headers,
@@ -146,9 +163,11 @@ Layer layerOf(ArrayRef<std::string> Headers,
         Name == "NDEBUG")
       Steering.insert(Name);
   }
-  while (true) {
-    Layer Found =
-        findOrBuild({Headers}, sharedPartOf(Invocation, Steering), Place);
+  for (bool MayPutOff = !Headers.empty();; MayPutOff = false) {
+    Layer Found = findOrBuild({Headers}, sharedPartOf(Invocation, Steering),
+                              Place, MayPutOff);
+    if (Found.IsPutOff)
+      return Found;
     const size_t Before = Steering.size();
     for (const Layer::Macro &Macro :
          llvm::concat<const Layer::Macro>(Found.Tested, Found.Defined))

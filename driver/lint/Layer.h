@@ -25,6 +25,9 @@ struct Layer {
   /// level, and for the instances of their templates in the order of creation.
   std::vector<uint64_t> TopLevel, Instances;
   std::vector<PreprocessorLog::ExpansionsIn> Expansions;
+
+  /// It has no Path because nobody else has asked for it yet.
+  bool IsPutOff = false;
 };
 
 /// Clang merges the name tables of five layers whenever it reads them, which

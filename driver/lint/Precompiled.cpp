@@ -89,6 +89,7 @@ bool Precompiled::isShadowed(const Layer &Candidate) const {
 
 bool Precompiled::addLayer(ArrayRef<std::string> Headers) {
   Layer Next = layerOf(Headers, invocation(), Place);
+  IsPutOff = Next.IsPutOff;
   if (Next.Path.empty() || isShadowed(Next))
     return false;
   Place.Files.add(Next.Inputs);
@@ -97,7 +98,7 @@ bool Precompiled::addLayer(ArrayRef<std::string> Headers) {
 }
 
 void Precompiled::addMovedHeaders() {
-  for (size_t Next = 0; Next <= Standard; ++Next) {
+  for (size_t Next = 0; Next <= Standard && !IsPutOff; ++Next) {
     std::vector<std::string> Headers;
     for (const std::string &Name : Moved)
       if (tierOf(Name) == Next &&

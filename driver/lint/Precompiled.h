@@ -31,6 +31,8 @@ public:
   /// Returns whether there were any.
   bool takeOutMisplaced(const PreprocessorLog &Users);
 
+  bool isPutOff() const { return IsPutOff; }
+
 private:
   bool addLayer(llvm::ArrayRef<std::string> Headers);
   void addMovedHeaders();
@@ -42,6 +44,9 @@ private:
   std::vector<Layer> Layers;
   std::vector<std::string> Moved;
   bool IsInUsersOrder = false;
+  /// The last layer was put off. One that is built without it would be of no
+  /// use to the files that have it.
+  bool IsPutOff = false;
 };
 
 } // namespace cudatidy::lint

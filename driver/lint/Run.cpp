@@ -264,9 +264,11 @@ void Runner::workOn(std::vector<const Task *> Due) {
     });
   }
   // Precompiling pays only if another file or a later run can use the headers.
+  // A few files are being worked on, and will soon be checked again.
+  constexpr size_t FewFiles = 8;
   for (const Task *Next : Due)
     work(*Next, {SkipBodies, Precompile && (Cache.isLasting() || Count > 1),
-                 KeepsResults});
+                 KeepsResults, Due.size() <= FewFiles});
   Pool.finish();
   for (const auto &[Again, Crash] : std::exchange(Crashed, {}))
     work(*Again, {false, false, false}, Crash);

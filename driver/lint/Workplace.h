@@ -16,6 +16,8 @@ struct Workplace {
   llvm::IntrusiveRefCntPtr<SourceCache> Sources;
   /// What a parse is for. It may be for both.
   bool Checks = true, MakesImage = true;
+  /// Precompiles even what no other file or run has asked for yet.
+  bool PrecompilesAhead = true;
 };
 
 } // namespace cudatidy::lint

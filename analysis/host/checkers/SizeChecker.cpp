@@ -95,9 +95,9 @@ private:
       if (Each == 1 || Capacity != T.multiply(End, T.integer(Each)) ||
           (Whole.Lives == Storage::Acquired &&
            Whole.Sized != Sizing::WithSizeof) ||
-          // A literal may mean bytes, unless it ends within an element.
+          // A literal may mean bytes, unless it ends within a later element.
           (sizingOf(Call) != Sizing::Count &&
-           P.Known.number(End).value_or(0) % Each == 0))
+           (End->integer() < Each || End->Number % Each == 0)))
         return;
       Found.Is = Fault::MissingSizeof;
     }
