@@ -55,6 +55,8 @@ constexpr unsigned Nesting = 600;
 /// rest. Most arrays of streams and devices are shorter.
 constexpr unsigned Rounds = 12;
 constexpr size_t StepsInRounds = 1500;
+/// So many returns from its rounds stand for those from later ones.
+constexpr size_t ReturnsFromLoop = 2;
 
 /// An entry begins with facts about the members that it and so many of the
 /// functions which it leads to name, up to so many resources. Each of those

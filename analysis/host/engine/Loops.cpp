@@ -141,7 +141,11 @@ bool LoopRun::repeat(Paths &All) {
     runRound(All);
     if (All.empty())
       return IsExact;
-    IsExact &= Done.size() == Before;
+    // In a search, each further round would only add one more way to return:
+    //   for (int i = 0; i < 100; ++i) if (exists(paths[i])) return strdup(...);
+    IsExact &= Done.size() == Before &&
+               R.Scopes.returnedSince(R.Loops.back().Started) <
+                   budget::host::ReturnsFromLoop;
   }
 }
 

@@ -137,6 +137,15 @@ Paths ScopeStack::land(unsigned Since, Jump::Way How) {
   return land(Since, [&](const Jump &Each) { return Each.How == How; });
 }
 
+size_t ScopeStack::returnedSince(unsigned Since) {
+  size_t Count = 0;
+  for (const Jump &Each : llvm::make_range(firstSince(Since), Jumps.end()))
+    if (Each.How == Jump::Return)
+      Count +=
+          llvm::count_if(Each.Moved, [](const Path &P) { return !P.Failing; });
+  return Count;
+}
+
 bool ScopeStack::isAwaitedIn(const Node &Statement) {
   return Statement.has(ir::HoldsLabel) &&
          std::any_of(firstSince(R.frame().Entered), Jumps.end(),

@@ -48,6 +48,8 @@ public:
   /// Takes the paths of the jumps since \p Since for which \p Lands holds.
   Paths land(unsigned Since, llvm::function_ref<bool(const Jump &)> Lands);
   Paths land(unsigned Since, Jump::Way How);
+  /// How many paths have returned since \p Since, other than for a failure.
+  size_t returnedSince(unsigned Since);
   /// Whether paths of the running function wait at a label in \p Statement.
   bool isAwaitedIn(const ir::Node &Statement);
 
