@@ -56,7 +56,7 @@ void KernelCheck::examine(Analysis &Unit) {
       Made->calledFrom(Found.Main.Calls);
       if (Found.Kind != FaultKind::UncheckedAllocation)
         noteSetting(*Made, Found);
-      if (Found.Input)
+      if (Found.Input || Found.Under.Tried)
         Made->atMost(Severity::Medium);
       report(Made->touching(footprintOf(Found)));
     }

@@ -91,6 +91,13 @@ static bool isWrong(QualType Measured, int64_t MeasuredBytes, QualType Element,
                                               Element);
   if (Element->isPointerType())
     return MeasuredBytes < ElementBytes;
+  // Words may hold a wider type of the user's own: `sizeof(Seed)` for `uint *`.
+  if (const auto *Alias = Measured->getAs<TypedefType>();
+      Alias && Measured->isIntegerType() && Element->isUnsignedIntegerType() &&
+      MeasuredBytes > ElementBytes &&
+      !Alias->getDecl()->getASTContext().getSourceManager().isInSystemHeader(
+          Alias->getDecl()->getLocation()))
+    return false;
   // Half precision is often carried in pairs, or in integers.
   return Measured->isArithmeticType() && Element->isArithmeticType() &&
          MeasuredBytes > 2 && ElementBytes > 2;

@@ -116,3 +116,8 @@ void copiesLiteralCount(const double *matrix) {
   cudaMemcpy(device, matrix, 9, cudaMemcpyHostToDevice);
   // CHECK: :[[@LINE-1]]:{{.*}} warning: {{.*}}sizeof
 }
+
+using Seed = unsigned long long;
+void keepsSeedsInWords(unsigned *words, const unsigned *seeds, int count) {
+  cudaMemcpy(words, seeds, count * sizeof(Seed), cudaMemcpyHostToDevice);
+}

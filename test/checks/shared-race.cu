@@ -283,4 +283,16 @@ __global__ void binsAngles(const float *angles, float *out, int first, int width
 }
 void binAngles(const float *angles, float *out, int first, int width) { binsAngles<<<1, 64>>>(angles, out, first, width); }
 
+__global__ void looksAtFlags(int *out) {
+  __shared__ volatile bool isDone[2];
+  if (threadIdx.x < 2)
+    isDone[threadIdx.x] = false;
+  __syncthreads();
+  if (threadIdx.x == 0)
+    out[0] = isDone[1];
+  else if (threadIdx.x == 32)
+    isDone[1] = true;
+}
+void lookAtFlags(int *out) { looksAtFlags<<<1, 64>>>(out); }
+
 #endif

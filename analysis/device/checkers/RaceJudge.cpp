@@ -110,6 +110,18 @@ bool RaceJudge::mayFollowFrom(Guard Skipped, Guard Running) {
                               Facts.symbolsOf(Running));
 }
 
+/// One warp raises a flag, which others look at now and then:
+///   isDone[warp] = true;    ...    all = all && isDone[i];
+static bool isFlagBetweenWarps(const Trace &Log, ThreadAccess First,
+                               ThreadAccess Second) {
+  const Access &A = Log.Accesses[First.Index], &B = Log.Accesses[Second.Index];
+  const Access &Write = A.Kind == AccessKind::Read ? B : A;
+  return A.IsVolatile && B.IsVolatile && A.Kind != B.Kind &&
+         Log.Regions[A.Address.Region].In == Space::Shared &&
+         Write.Stored.constant() == 1 &&
+         First.Thread / WarpSize != Second.Thread / WarpSize;
+}
+
 /// Whether a heuristic withholds a race that the conditions allow.
 bool RaceJudge::isVetoed(ThreadAccess First, ThreadAccess Second,
                          Guard Unordered, Guard Running) {
@@ -119,6 +131,8 @@ bool RaceJudge::isVetoed(ThreadAccess First, ThreadAccess Second,
   };
   if (Facts.has(Facts.both(Unordered, Running), Logic::OnVague))
     return Veto("a race here would rest on a test that is not followed");
+  if (isFlagBetweenWarps(Log, First, Second))
+    return Veto("one warp may raise a volatile flag that another looks at");
   if (mayFollowFrom(Unordered, Running))
     return Veto("a barrier may be left out only where no race follows");
   if (mayBeExclusive(First, Second))

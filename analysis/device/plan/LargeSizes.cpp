@@ -210,6 +210,11 @@ std::optional<Fault> LargeSizes::climb(ArrayRef<Trial> Rungs) {
         ++Misses;
     Needed = shrink(Least);
   }
+  // So many threads have that many items, whatever the first index comes to:
+  //   int row = (blockIdx.x * blockDim.x + threadIdx.x) / width;
+  if (Why == Intent::ResultFits &&
+      From.threadsUnder(*Least.Given.Tried) > INT32_MAX)
+    Why = Intent::Unstated;
   // A wide product of other sizes says nothing of these:
   //   in[int64_t(image) * pixels];    sums[image * groups];
   if (Why == Intent::WideSibling) {
