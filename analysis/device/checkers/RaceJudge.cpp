@@ -117,9 +117,9 @@ static bool isFlagBetweenWarps(const Trace &Log, ThreadAccess First,
   const Access &A = Log.Accesses[First.Index], &B = Log.Accesses[Second.Index];
   const Access &Write = A.Kind == AccessKind::Read ? B : A;
   return A.IsVolatile && B.IsVolatile && A.Kind != B.Kind &&
-         Log.Regions[A.Address.Region].In == Space::Shared &&
          Write.Stored.constant() == 1 &&
-         First.Thread / WarpSize != Second.Thread / WarpSize;
+         (A.Block != B.Block ||
+          First.Thread / WarpSize != Second.Thread / WarpSize);
 }
 
 /// Whether a heuristic withholds a race that the conditions allow.

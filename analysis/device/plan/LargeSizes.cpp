@@ -215,6 +215,12 @@ std::optional<Fault> LargeSizes::climb(ArrayRef<Trial> Rungs) {
   if (Why == Intent::ResultFits &&
       From.threadsUnder(*Least.Given.Tried) > INT32_MAX)
     Why = Intent::Unstated;
+  // Where the steps ran out before most inputs were made small again, the one
+  // that matters may be an order or a degree, which is small by its nature.
+  constexpr int MostExtremes = 8;
+  if (Runs.isSpent() &&
+      llvm::popcount(Needed & ~From.inputsOfShape()) > MostExtremes)
+    Why = Intent::Unstated;
   // A wide product of other sizes says nothing of these:
   //   in[int64_t(image) * pixels];    sums[image * groups];
   if (Why == Intent::WideSibling) {

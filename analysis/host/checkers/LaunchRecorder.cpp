@@ -151,7 +151,7 @@ void LaunchRecorder::onLaunch(Path &P, const LaunchCall &Call) {
       IsClamped |= (hasChoice(Call.Grid[Axis]) && !Made.Grid[Axis].Exact) ||
                    (hasChoice(Call.Block[Axis]) && !Made.Block[Axis].Exact);
 
-  if (!SkippedIfEmpty.contains(Call.At->Node) &&
+  if (Call.At->Node->From && !SkippedIfEmpty.contains(Call.At->Node) &&
       llvm::any_of(llvm::make_first_range(Cases), skipsEmptyGrid))
     SkippedIfEmpty.insert(Call.At->Node);
   for (auto &[Made, Buffers] : Cases)
