@@ -1,6 +1,7 @@
 // cuda-uninitialized-memory: device or shared memory read before any write.
 
 #include "checks/HostWords.h"
+#include "checks/InputWords.h"
 #include "checks/KernelCheck.h"
 
 namespace cudatidy {
@@ -70,8 +71,9 @@ private:
   static Finding unwritten(const Fault &Found, const ir::Node *Read,
                            const Analysis &Unit) {
     return {placeOf(Read),
-            formatv("{0} reads {1} before anything has written it",
-                    threadAndBlockOf(Found.Main), elementOf(Found, Unit))};
+            formatv("{0} reads {1} before anything has written it{2}",
+                    threadAndBlockOf(Found.Main), elementOf(Found, Unit),
+                    Found.Input ? conditionOf(*Found.Input) : "")};
   }
 };
 

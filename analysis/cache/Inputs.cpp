@@ -1,6 +1,7 @@
 // Records questions to the file system, and asks them again.
 
 #include "analysis/cache/Inputs.h"
+#include "analysis/cache/Stamp.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/xxhash.h"
 
@@ -8,7 +9,6 @@ using namespace llvm;
 
 namespace cudatidy::cache {
 
-// Time stamps and sizes are never trusted: only the bytes count.
 constexpr char KindOfFile = 'k', Content = 'c', Listing = 'l', RealPath = 'r';
 
 /// The answer to a question that got two answers, so that it never holds.
@@ -36,22 +36,27 @@ static uint64_t realPathOf(vfs::FileSystem &Files, const Twine &Path) {
   return Files.getRealPath(Path, Real) ? 0 : xxh3_64bits(Real.str());
 }
 
-static uint64_t ask(vfs::FileSystem &Files, StringRef Question) {
-  const StringRef Path = Question.drop_front();
-  if (Question.front() == KindOfFile)
-    return kindOf(Files.status(Path));
-  if (Question.front() == Listing)
-    return listingOf(Files, Path);
-  if (Question.front() == RealPath)
-    return realPathOf(Files, Path);
-  return contentOf(Files.getBufferForFile(Path, -1, false));
+uint64_t Snapshot::ask(const Input &Earlier) {
+  const char Kind = Earlier.Question.front();
+  const StringRef Path = StringRef(Earlier.Question).drop_front();
+  if (Kind == Listing)
+    return listingOf(*Files, Path);
+  if (Kind == RealPath)
+    return realPathOf(*Files, Path);
+  const ErrorOr<vfs::Status> Status = Files->status(Path);
+  if (Kind == KindOfFile)
+    return kindOf(Status);
+  if (Status && Earlier.Stamp &&
+      Earlier.Stamp == stampOf(Path, Status->getUniqueID()))
+    return Earlier.Answer;
+  return contentOf(Files->getBufferForFile(Path, -1, false));
 }
 
 bool Snapshot::holds(ArrayRef<Input> Inputs) {
   return all_of(Inputs, [&](const Input &Each) {
     const auto [Entry, IsNew] = Answers.try_emplace(Each.Question);
     if (IsNew)
-      Entry->second = ask(*Files, Each.Question);
+      Entry->second = ask(Each);
     return Entry->second == Each.Answer;
   });
 }
@@ -73,9 +78,14 @@ public:
 
   ErrorOr<std::unique_ptr<MemoryBuffer>>
   getBuffer(const Twine &Name, int64_t Size, bool NullAtEnd, bool) override {
+    const ErrorOr<vfs::Status> Status = Real->status();
+    const std::string Question = Owner.question(Content, Path);
+    const uint64_t Stamp =
+        Status ? stampOf(StringRef(Question).substr(1), Status->getUniqueID())
+               : 0;
     // A mapped file could change between the hash and the parse.
     auto Text = Real->getBuffer(Name, Size, NullAtEnd, /*IsVolatile=*/true);
-    Owner.note(Owner.question(Content, Path), contentOf(Text));
+    Owner.note(Question, contentOf(Text), Text ? Stamp : 0);
     return Text;
   }
 
@@ -97,12 +107,13 @@ std::string Recorder::question(char Kind, const Twine &Path) const {
   return (Twine(Kind) + Absolute).str();
 }
 
-void Recorder::note(StringRef Question, uint64_t Answer) {
+void Recorder::note(StringRef Question, uint64_t Answer, uint64_t Stamp) {
   if (Question.empty())
     return;
-  uint64_t &Known = Answers.try_emplace(Question, Answer).first->second;
-  if (Known != Answer)
-    Known = Unsteady;
+  Noted &Known =
+      Answers.try_emplace(Question, Noted{Answer, Stamp}).first->second;
+  if (Known.Answer != Answer)
+    Known = {Unsteady};
 }
 
 ErrorOr<vfs::Status> Recorder::status(const Twine &Path) {
@@ -138,21 +149,21 @@ std::error_code Recorder::getRealPath(const Twine &Path,
 
 void Recorder::add(ArrayRef<Input> Inputs) {
   for (const Input &Each : Inputs)
-    note(Each.Question, Each.Answer);
+    note(Each.Question, Each.Answer, Each.Stamp);
 }
 
 std::vector<Input> Recorder::inputs() const {
   std::vector<Input> All;
-  for (const auto &[Question, Answer] : Answers)
+  for (const auto &[Question, Known] : Answers)
     // That a file was read says that it is there.
     if (Question.front() != KindOfFile ||
-        !Answers.lookup((Twine(Content) + Question.drop_front()).str()))
-      All.push_back({Question.str(), Answer});
+        !Answers.lookup((Twine(Content) + Question.drop_front()).str()).Answer)
+      All.push_back({Question.str(), Known.Answer, Known.Stamp});
   return All;
 }
 
 uint64_t Recorder::hashOf(StringRef Path) const {
-  return Answers.lookup(question(Content, Path));
+  return Answers.lookup(question(Content, Path)).Answer;
 }
 
 } // namespace cudatidy::cache

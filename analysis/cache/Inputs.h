@@ -14,10 +14,12 @@ struct Input {
   /// A letter for the kind of question, then an absolute path.
   std::string Question;
   uint64_t Answer = 0;
+  /// For the contents of a file: they need no reading while it has this stamp.
+  uint64_t Stamp = 0;
 };
 
 template <typename Archive> void fields(Archive &Pass, Input &I) {
-  Pass(I.Question, I.Answer);
+  Pass(I.Question, I.Answer, I.Stamp);
 }
 
 /// The file system as one run sees it: each question is asked once.
@@ -34,6 +36,8 @@ public:
   void learn(llvm::ArrayRef<Input> Inputs);
 
 private:
+  uint64_t ask(const Input &Earlier);
+
   llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files;
   llvm::StringMap<uint64_t> Answers;
 };
@@ -62,10 +66,14 @@ public:
 private:
   class File;
   std::string question(char Kind, const llvm::Twine &Path) const;
-  void note(llvm::StringRef Question, uint64_t Answer);
+  void note(llvm::StringRef Question, uint64_t Answer, uint64_t Stamp = 0);
+
+  struct Noted {
+    uint64_t Answer = 0, Stamp = 0;
+  };
 
   std::string Unrecorded;
-  llvm::StringMap<uint64_t> Answers;
+  llvm::StringMap<Noted> Answers;
 };
 
 } // namespace cudatidy::cache

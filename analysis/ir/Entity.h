@@ -125,6 +125,7 @@ struct Description {
   bool IsStandard = false;
   bool IsTemplateLibrary = false;
   bool IsStreamOutput = false;
+  bool IsTest = false;
 
   /// The most threads that `__launch_bounds__` allows a block, and its place.
   std::optional<unsigned> LaunchBound;

@@ -31,7 +31,7 @@ ALL_MEMBERS(ir::Layout, HasSize, Size, Alignment, NeedsDestruction,
             HasFriends, Fields, Destructor, Arguments)
 ALL_MEMBERS(ir::Description, Api, OnDevice, Standard, KeepsNoPointer,
             IsHostAlgorithm, MayWaitForDevice, IsStandard, IsTemplateLibrary,
-            IsStreamOutput, LaunchBound, LaunchBoundLoc, Cluster,
+            IsStreamOutput, IsTest, LaunchBound, LaunchBoundLoc, Cluster,
             TemplateNumbers)
 
 #undef ALL_MEMBERS

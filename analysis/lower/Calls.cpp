@@ -69,6 +69,18 @@ static void addArguments(Frame &F, const FunctionDecl *Callee,
       Made->Detail = uint8_t(sizeFormOf(F, Given));
     Operands.push_back(Made);
   }
+  // A call in a template as written lacks its default arguments:
+  //   void check(cudaError_t status, bool isFatal = true);
+  //   check(cudaMalloc(&data, n * sizeof(T)));
+  if (Callee && Written.size() < Callee->getNumParams())
+    for (const ParmVarDecl *Rest :
+         Callee->parameters().drop_front(Written.size())) {
+      if (!Rest->hasDefaultArg() || Rest->hasUnparsedDefaultArg() ||
+          Rest->hasUninstantiatedDefaultArg())
+        return;
+      Operands.push_back(
+          lowerArgument(F, Rest->getDefaultArg(), Rest->getType()));
+    }
 }
 
 static ArrayRef<const Expr *> argumentsOf(const CallExpr *Call) {

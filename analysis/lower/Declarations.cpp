@@ -180,6 +180,7 @@ DeclarationTable::describe(const ir::Function &Function) {
         Numbers.push_back(Each.getAsIntegral().extOrTrunc(64).getSExtValue());
   Made->TemplateNumbers = Owner.keep<int64_t>(Numbers);
   Made->IsStreamOutput = models::isStreamOutput(Declared);
+  Made->IsTest = models::isTest(Declared);
   if (Function.IsUserCode)
     return *Made;
   Made->OnDevice = models::deviceBuiltin(Declared);

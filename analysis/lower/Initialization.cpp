@@ -140,7 +140,10 @@ void Initializer::initializeView(Code Address,
 void Initializer::initializeAggregate(Code Address, QualType Type,
                                       const Expr *Init) {
   const ir::Type *Given = Build.type(typeOf(Init, F.context()));
-  if (!Given->isAggregate() || Init->isTypeDependent() ||
+  const bool LacksConstructor = Init->isGLValue() &&
+                                Given->Is == ir::Type::Record &&
+                                Given->layout().NeedsDestruction;
+  if (!Given->isAggregate() || Init->isTypeDependent() || LacksConstructor ||
       isa<StringLiteral>(Init)) {
     // A template as written, or an error, does not say how it is converted.
     Parts.push_back(Build.unknown(Init, Build.Void, "an initializer",

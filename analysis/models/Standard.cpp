@@ -138,6 +138,15 @@ bool isCallable(QualType Type) {
   return Class->isLambda();
 }
 
+bool isTest(const FunctionDecl *Function) {
+  const auto *Method = dyn_cast<CXXMethodDecl>(Function);
+  return Method && Method->getIdentifier() && Method->getName() == "TestBody" &&
+         llvm::any_of(Method->overridden_methods(),
+                      [](const CXXMethodDecl *Base) {
+                        return outermostNamespace(Base) == "testing";
+                      });
+}
+
 bool isStreamOutput(const FunctionDecl *Function) {
   return Function->getOverloadedOperator() == OO_LessLess &&
          outermostNamespace(Function) == "std";

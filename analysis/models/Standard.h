@@ -38,6 +38,9 @@ bool isStandard(const clang::FunctionDecl *Function);
 /// Whether an object of \p Type may hold code of the user's.
 bool isCallable(clang::QualType Type);
 
+/// Whether it is the body of a GoogleTest test, which fails if it throws.
+bool isTest(const clang::FunctionDecl *Function);
+
 /// Whether it writes to a standard stream.
 bool isStreamOutput(const clang::FunctionDecl *Function);
 

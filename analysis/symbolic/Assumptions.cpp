@@ -142,6 +142,7 @@ void Assumptions::keepOpen(Value V, const Range &Within) {
       return Each.first->Size > budget::host::WrittenTestSize;
     });
     Open.erase(Large == Open.end() ? Open.begin() : Large);
+    ++Losses;
   }
   Open.emplace_back(V, Within);
   noteChange();
@@ -265,15 +266,18 @@ Value Assumptions::gateAgainst(const Assumptions &Other, Terms &T,
 
 /// What holds here and is not known on \p Other, as one condition. The newest
 /// facts are kept first.
-Value Assumptions::beyond(const Assumptions &Other, Value Except,
-                          Terms &T) const {
+Value Assumptions::beyond(const Assumptions &Other, Value Except, Terms &T,
+                          bool &IsWhole) const {
   Value Result = T.integer(1);
   for (const std::vector<Fact> *List : {&Facts, &Open})
     for (const auto &[Term, Here] : llvm::reverse(*List)) {
       const Range *There = Other.find(Term);
-      if (Term != Except && !(There && (*There & Here) == *There) &&
-          Result->Size + Term->Size < budget::host::OpenFactSize / 2)
+      if (Term == Except || (There && (*There & Here) == *There))
+        continue;
+      if (Result->Size + Term->Size < budget::host::OpenFactSize / 2)
         Result = T.both(T.test(Term, Here), Result);
+      else
+        IsWhole = false;
     }
   return Result;
 }
@@ -284,8 +288,10 @@ Value Assumptions::beyond(const Assumptions &Other, Value Except,
 Value Assumptions::join(const Assumptions &Other, Terms &T) {
   Value Key = nullptr;
   const Value Gate = gateAgainst(Other, T, Key);
-  const Value Either =
-      T.select(Gate, beyond(Other, Key, T), Other.beyond(*this, Key, T));
+  bool IsWhole = true;
+  const Value Either = T.select(Gate, beyond(Other, Key, T, IsWhole),
+                                Other.beyond(*this, Key, T, IsWhole));
+  Losses = std::max(Losses, Other.Losses) + !IsWhole;
   for (std::vector<Fact> *List : {&Facts, &Open}) {
     for (auto &[Term, Here] : *List)
       if (const Range *There = Other.find(Term); !There || !(*There == Here))

@@ -36,6 +36,9 @@ public:
     return Key ? Gate : nullptr;
   }
 
+  /// Grows each time that facts are dropped for want of room.
+  unsigned losses() const { return Losses; }
+
   auto facts() const { return llvm::concat<const Fact>(Facts, Open); }
 
 private:
@@ -49,7 +52,8 @@ private:
   bool revisitOpen();
   bool narrowChoice(Value V, const Range &Within);
   Value gateAgainst(const Assumptions &Other, Terms &T, Value &Key) const;
-  Value beyond(const Assumptions &Other, Value Except, Terms &T) const;
+  Value beyond(const Assumptions &Other, Value Except, Terms &T,
+               bool &IsWhole) const;
 
   /// Sorted by the age of the key.
   std::vector<Fact> Facts;
@@ -59,6 +63,7 @@ private:
   uint64_t Version = 0;
   /// Term::Mentions of the facts that are new since Open was revisited.
   uint64_t News = 0;
+  unsigned Losses = 0;
 };
 
 } // namespace cudatidy::symbolic

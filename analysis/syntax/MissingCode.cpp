@@ -1,5 +1,6 @@
 #include "analysis/syntax/MissingCode.h"
 #include "analysis/models/DeviceBuiltins.h"
+#include "analysis/syntax/CompiledTokens.h"
 #include "analysis/syntax/Syntax.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Lex/Lexer.h"
@@ -18,14 +19,13 @@ static StringRef textBetween(SourceLocation Begin, SourceLocation End,
 
 /// Whether anything but semicolons stands between two tokens.
 static bool hasGap(SourceLocation After, SourceLocation Before,
-                   const ASTContext &Context) {
+                   const CompiledTokens &Text, const ASTContext &Context) {
   const SourceManager &Sources = Context.getSourceManager();
   After = Sources.getExpansionRange(After).getEnd();
   Before = Sources.getExpansionLoc(Before);
-  while (std::optional<Token> Next =
-             Lexer::findNextToken(After, Sources, Context.getLangOpts())) {
+  while (std::optional<Token> Next = Text.after(After)) {
     After = Next->getLocation();
-    if (Next->is(tok::eof) || !Sources.isBeforeInTranslationUnit(After, Before))
+    if (!Sources.isBeforeInTranslationUnit(After, Before))
       return false;
     if (Next->isNot(tok::semi))
       return true;
@@ -35,16 +35,16 @@ static bool hasGap(SourceLocation After, SourceLocation Before,
 
 /// The parser drops a statement that it cannot read and leaves no mark, so the
 /// only trace is text that belongs to no statement.
-static bool lostStatement(const CompoundStmt *Block,
+static bool lostStatement(const CompoundStmt *Block, const CompiledTokens &Text,
                           const ASTContext &Context) {
   SourceLocation Last = Block->getLBracLoc();
   for (const Stmt *Child : Block->body()) {
-    if (hasGap(Last, Child->getBeginLoc(), Context))
+    if (hasGap(Last, Child->getBeginLoc(), Text, Context))
       return true;
     Last = Child->getEndLoc();
   }
   const SourceLocation End = Block->getRBracLoc();
-  return hasGap(Last, End, Context) ||
+  return hasGap(Last, End, Text, Context) ||
          (End.isFileID() && textBetween(End, End, Context) != "}");
 }
 
@@ -56,7 +56,8 @@ static bool hasError(const Stmt *Node) {
          llvm::any_of(Declarations->decls(), std::mem_fn(&Decl::isInvalidDecl));
 }
 
-static bool isDamaged(const Stmt *Node, const ASTContext &Context) {
+static bool isDamaged(const Stmt *Node, const CompiledTokens &Text,
+                      const ASTContext &Context) {
   if (hasError(Node))
     return true;
   if (const auto *Goto = dyn_cast<GotoStmt>(Node))
@@ -65,8 +66,12 @@ static bool isDamaged(const Stmt *Node, const ASTContext &Context) {
     const SourceLocation Loc = Empty->getSemiLoc();
     return Loc.isFileID() && textBetween(Loc, Loc, Context) != ";";
   }
+  // The parser drops an initializer that it cannot read.
+  if (const auto *Declarations = dyn_cast<DeclStmt>(Node))
+    return hasGap(Declarations->decl_end()[-1]->getEndLoc(), Node->getEndLoc(),
+                  Text, Context);
   const auto *Block = dyn_cast<CompoundStmt>(Node);
-  return Block && lostStatement(Block, Context);
+  return Block && lostStatement(Block, Text, Context);
 }
 
 namespace {
@@ -83,12 +88,12 @@ public:
   }
 
   /// Whether the text has a call or a local variable that the tree lacks.
-  bool lacksName() const {
+  bool lacksName(const CompiledTokens &Text) const {
     const SourceLocation End = Sources.getExpansionLoc(Body->getEndLoc());
     std::optional<Token> Last,
-        Next = after(Sources.getExpansionLoc(Body->getBeginLoc()));
-    for (; Next && Next->isNot(tok::eof) && Next->getLocation() < End;
-         Last = std::exchange(Next, after(Next->getLocation())))
+        Next = Text.after(Sources.getExpansionLoc(Body->getBeginLoc()));
+    for (; Next && Next->getLocation() < End;
+         Last = std::exchange(Next, Text.after(Next->getLocation())))
       if (Last && Last->is(tok::raw_identifier) &&
           !Covered.contains(Last->getLocation()) &&
           !Context.Idents.get(Last->getRawIdentifier())
@@ -101,10 +106,6 @@ public:
   }
 
 private:
-  std::optional<Token> after(SourceLocation Loc) const {
-    return Lexer::findNextToken(Loc, Sources, Context.getLangOpts());
-  }
-
   /// A token in a macro's argument stands for that macro's name too.
   void cover(SourceLocation Loc) {
     Covered.insert(Sources.getFileLoc(Loc));
@@ -181,20 +182,23 @@ bool hidesCode(const FunctionDecl *Definition) {
       textBetween(Body->getBeginLoc(), Body->getEndLoc(), Context)
           .contains("__CUDA_ARCH__"))
     return true;
-  // An instantiation lacks the statements that `if constexpr` discards.
-  bool Damaged = false;
   if (!Context.getDiagnostics().hasUncompilableErrorOccurred())
     return false;
-  walk(patternOf(Definition), [&](const Stmt *Node) {
-    Damaged = Damaged || isDamaged(Node, Context);
-    return !Damaged;
-  });
+  bool Damaged = false;
   walk(Definition, [&](const Stmt *Node) {
     Damaged = Damaged || hasError(Node);
     return !Damaged;
   });
-  return Damaged || (patternOf(Definition)->getBody() &&
-                     Coverage(patternOf(Definition)).lacksName());
+  // An instantiation lacks the statements that `if constexpr` discards.
+  const FunctionDecl *Pattern = patternOf(Definition);
+  if (Damaged || !Pattern->getBody())
+    return Damaged;
+  const CompiledTokens Text(Pattern);
+  walk(Pattern, [&](const Stmt *Node) {
+    Damaged = Damaged || isDamaged(Node, Text, Context);
+    return !Damaged;
+  });
+  return Damaged || Coverage(Pattern).lacksName(Text);
 }
 
 /// Whether the text of \p Pattern spells a barrier that its tree lacks.

@@ -11,6 +11,8 @@ CharSourceRange textRangeOf(const Stmt *Node, const ASTContext &Context) {
 
 std::optional<WrittenStatement> statementAround(const Stmt *Node,
                                                 const FunctionDecl *Within) {
+  if (!Node || !Within)
+    return std::nullopt;
   const ASTContext &Context = Within->getASTContext();
   const SourceManager &Sources = Context.getSourceManager();
   const SourceLocation Wanted = Sources.getExpansionLoc(Node->getBeginLoc());
@@ -96,9 +98,7 @@ bool holdsDirective(CharSourceRange Text, const ASTContext &Context) {
 }
 
 std::optional<WrittenStatement> statementAround(const ir::Site *At) {
-  const Stmt *Node = syntaxOf(At->Node);
-  return Node ? statementAround(Node, declarationOf(At->Function))
-              : std::nullopt;
+  return statementAround(syntaxOf(At->Node), declarationOf(At->Function));
 }
 
 bool mentionsAny(const Stmt *Root, ArrayRef<std::string> Names) {

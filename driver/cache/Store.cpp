@@ -2,6 +2,7 @@
 
 #include "driver/cache/Store.h"
 #include "analysis/cache/Entries.h"
+#include "analysis/cache/Stamp.h"
 #include "driver/nvcc/Tree.h"
 #include "driver/project/Options.h"
 #include "llvm/ADT/StringExtras.h"
@@ -132,7 +133,18 @@ std::string Store::putFile(StringRef Bytes) const {
 }
 
 bool Store::isIntact(StringRef Path) const {
-  return Path == pathOf(hashOf(open(Path)->getBuffer()));
+  sys::fs::UniqueID File;
+  if (sys::fs::getUniqueID(Path, File))
+    return false;
+  const uint64_t Stamp = stampOf(Path, File);
+  const std::string Vouched = hashOf(Path) + ".stamp";
+  if (Stamp && read(Vouched) == utostr(Stamp))
+    return true;
+  if (Path != pathOf(hashOf(open(Path)->getBuffer())))
+    return false;
+  if (Stamp)
+    write(Vouched, utostr(Stamp));
+  return true;
 }
 
 void Store::exclusively(StringRef Key, function_ref<void()> Work) const {
@@ -153,7 +165,7 @@ void Store::trim() const {
   Policy.Expiration = std::chrono::hours(30 * 24);
   Policy.MaxSizePercentageOfAvailableSpace = 0;
   Policy.MaxSizeBytes = std::max<uint64_t>(uint64_t{CacheSize} << 20, 1);
-  if (isLasting())
+  if (!Folder.empty())
     pruneCache(Folder, Policy);
 }
 

@@ -64,7 +64,7 @@ private:
   void fail(const Task &Failed, Shortcuts Used, Error Why);
   void end(const Task &Ended, Result Found);
 
-  size_t Count, EndedSoFar = 0;
+  size_t Count, EndedSoFar = 0, WorkedOn = 0;
   Progress Report;
   /// Those for an overlay would push out those for the disk.
   bool KeepsResults;
@@ -229,6 +229,10 @@ void Runner::work(const Task &Next, Shortcuts Allowed,
       reportRetry(Next.Job.File, Crash);
     Outcome Done = cache::fromBytes<Outcome>(*Bytes).value_or(Outcome());
     Now.learn(Done.Inputs);
+    // One run may write many times as much as the cache holds.
+    constexpr size_t FilesPerTrim = 16;
+    if (++WorkedOn % FilesPerTrim == 0)
+      Cache.trim();
     end(Next, std::move(Done.Found));
   });
   Wrote = true;
@@ -295,7 +299,7 @@ void Runner::run(ArrayRef<Task> Tasks) {
 }
 
 void Runner::finish() {
-  if (Wrote && !isInterrupted())
+  if (Wrote && Cache.isLasting() && !isInterrupted())
     Cache.trim();
 }
 

@@ -187,7 +187,10 @@ public:
     S.addExternalSource(llvm::makeIntrusiveRefCnt<RemovedNames>());
 
     // Clang recovers from each of these with the tree that nvcc would build.
-    for (const unsigned Id : {diag::err_pragma_attribute_no_pop_eof})
+    for (const unsigned Id :
+         {diag::err_pragma_attribute_no_pop_eof, diag::err_alignas_underaligned,
+          diag::err_constexpr_var_requires_const_init,
+          diag::err_typecheck_invalid_restrict_not_pointer})
       S.getDiagnostics().setSeverity(Id, diag::Severity::Ignored, {});
   }
 

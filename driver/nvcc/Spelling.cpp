@@ -140,6 +140,17 @@ static bool mistakesClang(StringRef Text) {
          !has(Text, "__CUDA__");
 }
 
+/// Whether the conditional group that \p Rest begins in holds kernels or
+/// launches. Even a file that names Clang elsewhere means CUDA by that one:
+///   #ifdef __NVCC__
+///   template <class Kernel> void launch(Kernel k) { k<<<1, 1>>>(); }
+///   #endif
+static bool guardsKernels(StringRef Rest) {
+  const StringRef Group = Rest.split("#endif").first;
+  return (has(Group, "<<<") || has(Group, "__global__")) &&
+         !has(Group, "__clang__") && !has(Group, "#el");
+}
+
 std::string Respeller::run() {
   const std::vector<RawToken> All = rawTokens(Original);
   const bool Rename = mistakesClang(Original);
@@ -152,7 +163,9 @@ std::string Respeller::run() {
       linkage(Rest.front());
     else if (Word == "#" && !All[I].StartsLine)
       pragma(Tokens(All).drop_front(I));
-    else if (Word == "__NVCC__" && Rename)
+    else if (Word == "__NVCC__" &&
+             (Rename || guardsKernels(StringRef(Original).substr(
+                            Word.data() - Original.data()))))
       copy(StringRef("__CUDA__"), at(All[I]));
     else if (Word != "operator" && !Word.starts_with("<"))
       launch(Rest);
@@ -164,7 +177,7 @@ std::optional<std::string> respellSource(StringRef Text) {
   const bool SpacedLaunch =
       has(Text, "< <") || (has(Text, "<<<") && has(Text, "> >"));
   if (!SpacedLaunch && !has(Text, "asm") && !has(Text, GluedLinkage) &&
-      !has(Text, " #pragma unroll") && !mistakesClang(Text))
+      !has(Text, " #pragma unroll") && !has(Text, "__NVCC__"))
     return std::nullopt;
   std::string Respelled = Respeller(Text).run();
   if (Respelled == Text)

@@ -5,6 +5,7 @@ import resource
 import shutil
 import signal
 import subprocess
+import time
 from pathlib import Path
 
 FAULT = "inline void NAME() { cudaSetDevice(0); }\n"
@@ -36,10 +37,12 @@ OPTIONAL = f'#if FLAG || LIB || __has_include("later.h")\n{FAULT}#endif\n'
 write("main.cu", f'#include <lib.hpp>\n#include "near.h"\n{OPTIONAL}{ALWAYS}')
 write("second/near.h", CLEAN)
 write("system/lib.hpp", "#define LIB 0\n")
+# Only a file that has been at rest is known by its stamp.
+time.sleep(3)
 expect(start(), [])
 expect(start(), [], parsed=False)
 
-# An edit that keeps the size and the time stamp; the system headers are not parsed again.
+# An edit that keeps the inode, the size and the time of modification; the system headers are not parsed again.
 before = os.stat("second/near.h")
 write("second/near.h", FAULT)
 os.utime("second/near.h", ns=(before.st_atime_ns, before.st_mtime_ns))

@@ -146,3 +146,22 @@ void drawTickets(float *parts, float *total, unsigned *done, unsigned count) {
   signalsUnfenced<<<2, 128>>>(parts, total, done);
   takesWork<<<2, 128>>>(parts, done, count);
 }
+
+// Of rising sums, one pair encloses k.
+__global__ void bucketOf(const int *sums, int k, unsigned *bits) {
+  if (sums[threadIdx.x] < k && sums[threadIdx.x + 1] >= k)
+    *bits |= threadIdx.x;
+}
+void launchBucketOf(const int *sums, int k, unsigned *bits) { bucketOf<<<1, 256>>>(sums, k, bits); }
+
+// The stride keeps its 0 only where there is nothing to write.
+__global__ void optionalScales(float *scales, size_t stride) {
+  if (scales && threadIdx.x == 0)
+    scales[blockIdx.x * stride] = blockIdx.x;
+}
+void launchOptionalScales(float *scales, bool isWanted) {
+  size_t stride = 0;
+  if (isWanted)
+    stride = 1;
+  optionalScales<<<8, 32>>>(scales, stride);
+}

@@ -153,3 +153,9 @@ __global__ void sumsGroups(const float *in, float *sums, int pixels, int groups)
 void sumGroups(const float *in, float *sums, int images, int pixels, int groups) {
   sumsGroups<<<images, 32>>>(in, sums, pixels, groups);
 }
+
+void volume(float **cells, int width, int height, int depth) {
+  const size_t bytes = width * height * depth * sizeof(float);
+  // CHECK: :[[@LINE-1]]:24: warning: 'width * height * depth' comes to 3623878656 if {{.*}}width is 1536
+  cudaMalloc(cells, bytes);
+}

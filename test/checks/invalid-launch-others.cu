@@ -24,6 +24,15 @@ void update(float *data, int n) {
 }
 
 #ifdef OFTEN_CARELESS
+// These turn 0 away with all other whole tiles, which shows no care.
+void raggedRows(float *data, int n) {
+  if (n % 128 != 0)
+    scale<<<(n + 127) / 128, 128>>>(data, n);
+}
+void raggedColumns(float *data, int n) {
+  if (n % 64 != 0)
+    scale<<<(n + 63) / 64, 64>>>(data, n);
+}
 void decay(float *data, int n) { scale<<<(n + 127) / 128, 128>>>(data, n); }
 // STRICT: :[[@LINE-1]]:{{.*}} warning: {{.*}} if n is 0
 #endif

@@ -32,3 +32,15 @@ void whole() {
   float *p = (float *)malloc(8);
   // CHECK: :[[@LINE-1]]:{{.*}} warning: 'p' is not freed
 }
+
+// An error elsewhere does not make a group that is left out look like lost code.
+void withDirectives() {
+  float *p;
+  OK(cudaMalloc(&p, 64));
+  // CHECK: :[[@LINE-1]]:{{.*}} warning: device memory 'p' is not freed
+#ifdef VERBOSE
+  log("allocated", p);
+#else
+  OK(cudaMemset(p, 0, 64));
+#endif
+}

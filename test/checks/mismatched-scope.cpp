@@ -152,3 +152,15 @@ void growsOnDemand(const size_t *needs, int n, float threshold) {
   if (threshold > 0.5f)
     OK(cudaEventDestroy(event));
 }
+
+// The two loops go over the same elements.
+void streamsOfDevices(const int *devices, unsigned count) {
+  const int total = devices[0] * count;
+  cudaStream_t *streams = (cudaStream_t *)malloc(total * sizeof(cudaStream_t));
+  for (int device = 0; device < devices[0]; ++device)
+    for (unsigned k = 0; k < count; ++k)
+      OK(cudaStreamCreate(&streams[device * count + k]));
+  for (int k = 0; k < total; ++k)
+    OK(cudaStreamDestroy(streams[k]));
+  free(streams);
+}

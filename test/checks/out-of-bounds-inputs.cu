@@ -140,3 +140,25 @@ void scaleTiles(float *data, int n) {
   const int tiles = (n + 31) / 32;
   scalesTiles<<<dim3(tiles, 4), 32>>>(data, tiles);
 }
+
+// The caller passes the block for which the grid is rounded.
+__global__ void addOne(float *data, int n) {
+  if (INDEX; i < n)
+    data[i] += 1;
+}
+void blockFromCaller(float *data, int n, int threads) { addOne<<<(n + 127) / 128, threads>>>(data, n); }
+
+// Most of the row is read out of sight, so the one access in sight does not show its end.
+__device__ float loadChunk(const float *chunk, int count);
+__global__ void halos(const float *in, float *out, int n) {
+  const int last = (n + 1023) / 1024 - 1;
+  const float *chunk = in + blockIdx.x * n + last * 1024;
+  float sum = loadChunk(chunk, n - last * 1024);
+  if (threadIdx.x == 0 && last > 0)
+    sum += chunk[-1];
+  out[blockIdx.x * 128 + threadIdx.x] = sum;
+}
+void launchHalos(const float *in, float *out, int n) {
+  if (n % 4 == 0)
+    halos<<<64, 128>>>(in, out, n);
+}

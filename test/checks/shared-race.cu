@@ -296,3 +296,27 @@ __global__ void looksAtFlags(int *out) {
 void lookAtFlags(int *out) { looksAtFlags<<<1, 64>>>(out); }
 
 #endif
+
+#ifndef NOTES
+// One thread draws the first ticket, whatever each adds.
+__global__ void firstTicket(const int *counts, int *total, int *out) {
+  __shared__ int base;
+  base = 0;
+  __syncthreads();
+  const int ticket = atomicAdd(&base, counts[threadIdx.x] + 1);
+  __syncthreads();
+  if (ticket == 0)
+    base = atomicAdd(total, base);
+  __syncthreads();
+  out[base + ticket] = threadIdx.x;
+}
+
+// It works out a rank for any shape, which does not say that the block has rows.
+__global__ void anyShape(int *next, int *out) {
+  __shared__ int base;
+  if (threadIdx.x == 0)
+    base = atomicAdd(next, 256);
+  __syncthreads();
+  out[base + threadIdx.x + blockDim.x * threadIdx.y] = 1;
+}
+#endif

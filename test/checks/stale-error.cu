@@ -60,3 +60,13 @@ void onlyPrints(void **p) {
   step<<<1, 1>>>();
   OK(cudaGetLastError());
 }
+
+// A template as written gets the default argument too.
+bool isShortOfMemory;
+inline void require(cudaError_t status, bool isFatal = true) {
+  if (status == cudaErrorMemoryAllocation)
+    isShortOfMemory = true;
+  if (status != cudaSuccess && isFatal)
+    throw status;
+}
+template <typename T> void allocate(T *&data, int n) { require(cudaMalloc((void **)&data, n * sizeof(T))); }

@@ -122,3 +122,16 @@ bool isStillMapped(void *device) {
   cudaPointerGetAttributes(&about, device);
   return about.type != cudaMemoryTypeUnregistered;
 }
+
+// In a template as written, an argument has no call of its copy constructor.
+struct Matrix {
+  float *cells = new float[9];
+  Matrix() = default;
+  Matrix(const Matrix &) {}
+  ~Matrix() { delete[] cells; }
+};
+template <typename T> void transform(T *points, Matrix by) { cudaFree(points); }
+template <typename T> void rotate(T *points) {
+  Matrix turn;
+  transform(points, turn);
+}

@@ -77,6 +77,16 @@ struct Printable {};
 template <class T> T &operator<<(T &out, Printable) { return out; }
 template int &operator<< <int>(int &, Printable);
 
+struct alignas(128) Descriptor { char bytes[128]; };
+struct Arguments { alignas(64) Descriptor input; };
+__global__ void restricted(const float4 __restrict__ *in, float *out) { *out = in->x; }
+struct Sensor { static constexpr int scale = 1024; };
+__device__ float throughReference(const Sensor *all) {
+  const Sensor &first = all[0];
+  constexpr float step = 1.f / first.scale;
+  return step;
+}
+
 void removed(cudaDeviceProp properties) {
   sharedObjects<int> << <1, properties.clockRate >> > (); cudaSetDevice(0);
   // CHECK: dialect.cu:[[@LINE-1]]:59: warning:

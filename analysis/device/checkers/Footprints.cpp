@@ -35,6 +35,13 @@ Footprint::Footprint(RunRecord Given) : Record(std::move(Given)) {
     if (Into && !Made.Address.isKnown())
       Inexact.insert(Into);
   }
+  // Code out of sight may go farther than what is seen:
+  //   BlockLoad(storage).Load(in + first, items);    halo = in[first - 1];
+  for (const PointerEvent &Event : Log.PointerEvents)
+    if ((Event.Is == PointerEvent::Escape ||
+         Event.Is == PointerEvent::ConstEscape) &&
+        Event.At->Is == ir::Op::Call)
+      Ends.erase(Buffers.lookup(Event.Region));
 }
 
 Footprint::Buffer Footprint::bufferOf(const Access &Made) const {

@@ -10,10 +10,18 @@ using budget::device::RaceTries;
 
 RaceJudge::RaceJudge(Inspection &Run, Order &Ordered)
     : Log(Run.Log), Facts(Run.Facts), Run(Run), Ordered(Ordered) {
-  for (const Access &Made : Log.Accesses)
-    if (Made.Kind == AccessKind::Atomic && Made.Address.isUniform() &&
-        !Made.IsLocked)
-      Contended.insert_range(Made.Running);
+  bool HasTickets = false;
+  for (const Access &Made : Log.Accesses) {
+    if (Made.Kind != AccessKind::Atomic || !Made.Address.isUniform() ||
+        Made.IsLocked)
+      continue;
+    // One thread holds each ticket:
+    //   if (atomicAdd(&count, mine) == 0) base = atomicAdd(total, count);
+    for (const Guard When : Made.Running)
+      if (!HasTickets || !Facts.isSelective(When))
+        Contended.insert(When);
+    HasTickets |= Made.Where.At->usage() == ir::Usage::Used;
+  }
 }
 
 void RaceJudge::beginRegion(ArrayRef<unsigned> Indexes) {
@@ -74,7 +82,11 @@ bool RaceJudge::mayBeExclusive(ThreadAccess First, ThreadAccess Second) {
   // its atomic:
   //   if (in[i] == key) *hits += 1;
   if (A.Where.At == B.Where.At && Facts.has(OnlyA, Logic::OnData))
-    return false;
+    // Two tests of other data may be the bounds of the one range that matters:
+    //   if (sums[t - 1] < k && k <= sums[t]) *found |= t;
+    return A.Where.At->Is == ir::Op::Update &&
+           A.Where.At->operation() != ir::Operation::Add &&
+           Facts.symbolsOf(OnlyA).size() > 1;
   return Facts.isSelective(OnlyA) && Facts.isSelective(OnlyB);
 }
 

@@ -73,6 +73,18 @@ Condition compare(Logic &Facts, Predicate Which, const Value &A, const Value &B,
   return {zipWith(Test, A.Terms, B.Terms), Tainted};
 }
 
+void confine(Logic &Facts, const Value &Clamped, Operation By, int64_t Bound) {
+  if (!Clamped.isUniform() || Clamped.isKnown() || !llvm::isInt<32>(Bound) ||
+      !llvm::isInt<32>(Clamped.Terms[0].Number))
+    return;
+  const auto Unknown = int64_t(Clamped.Terms[0].unknownPart());
+  const int64_t Rest = Bound - Clamped.Terms[0].Number;
+  const int64_t Limit = Unknown > 0 ? Rest : -Rest;
+  const bool IsCeiling = (By == Operation::Minimum) == (Unknown > 0);
+  Facts.confine(llvm::AbsoluteValue(Unknown), IsCeiling ? INT64_MIN : Limit,
+                IsCeiling ? Limit : INT64_MAX);
+}
+
 static Term termOf(Guard G) {
   return isDecided(G) ? Term::known(G) : Term::symbol(Logic::symbolOf(G));
 }
@@ -133,6 +145,24 @@ static bool mayConverge(const Condition &C, const Value &A, const Value &B) {
   return (A.IsExchanged || B.IsExchanged) && !isDecided(C.Holds);
 }
 
+/// Sees a clamp in a choice of \p Open where \p Chosen holds, else \p Bound:
+///   if (count > 32) count = 32;
+static void confineChoice(Logic &Facts, const Value &Result, Guard Chosen,
+                          const Value &Open, const Value &Bound) {
+  const std::optional<int64_t> Limit = Bound.constant();
+  if (!Limit || Open.isKnown() || !Open.isUniform() || !Facts.isOneTest(Chosen))
+    return;
+  for (const auto &[Within, By] :
+       {std::pair(Predicate::LessOrEqual, Operation::Minimum),
+        {Predicate::GreaterOrEqual, Operation::Maximum}})
+    if (!Facts.isPossible(
+            Facts.both(
+                Chosen,
+                negate(compare(Facts, Within, Open, Bound, {}).Holds[0])),
+            Always))
+      return confine(Facts, Result, By, *Limit);
+}
+
 Value choose(Logic &Facts, const Condition &C, const Value &A, const Value &B) {
   if (C.Holds == Always || A == B)
     return A;
@@ -162,6 +192,10 @@ Value choose(Logic &Facts, const Condition &C, const Value &A, const Value &B) {
   Lanes<Term> Terms = zipWith(Pick, C.Holds, A.Terms, B.Terms);
   Value Result = Value::of(std::move(Terms), Multiple);
   Result.Rounded = eitherRounding(A.Rounded, B.Rounded);
+  if (C.Holds.isUniform() && !Region) {
+    confineChoice(Facts, Result, C.Holds[0], A, B);
+    confineChoice(Facts, Result, negate(C.Holds[0]), B, A);
+  }
   return std::move(Result).pointingInto(Region).taintedBy(
       chooseTaints(C, A, B));
 }

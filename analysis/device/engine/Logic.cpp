@@ -24,6 +24,14 @@ Guard Logic::test(uint64_t Symbol, int64_t Bound, uint8_t Traits) {
   if (isExhausted())
     return Never;
   ++Work;
+  if (const auto Known = Bounds.find(Symbol);
+      Known != Bounds.end() && !(Traits & OnVague)) {
+    const auto [Least, Most] = Known->second;
+    if (Bound < Least || (Bound > Most && (Traits & OnEquality)))
+      return Never;
+    if (Bound >= Most && !(Traits & OnEquality))
+      return Always;
+  }
   auto [Entry, IsNew] = KnownTests.try_emplace(mix(mix(Symbol, Traits), Bound));
   if (IsNew) {
     Tests.push_back({Symbol, Bound, Traits, Guard(2 * Nodes.size())});
@@ -31,6 +39,10 @@ Guard Logic::test(uint64_t Symbol, int64_t Bound, uint8_t Traits) {
     Nodes.push_back({unsigned(Tests.size() - 1), Never, Always, Traits});
   }
   return Entry->second;
+}
+
+void Logic::confine(uint64_t Symbol, int64_t Least, int64_t Most) {
+  Bounds.try_emplace(Symbol, Least, Most);
 }
 
 Guard Logic::node(unsigned Test, Guard IfFalse, Guard IfTrue) {

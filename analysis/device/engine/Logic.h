@@ -41,6 +41,9 @@ public:
   /// `Symbol == Bound` if \p Traits has OnEquality, else `Symbol <= Bound`.
   Guard test(uint64_t Symbol, int64_t Bound, uint8_t Traits);
 
+  /// The unknown lies within these bounds by the way in which it was made.
+  void confine(uint64_t Symbol, int64_t Least, int64_t Most);
+
   /// A condition about which nothing is known.
   Guard vague() { return test(Tests.size(), 0, OnVague); }
 
@@ -58,6 +61,10 @@ public:
   Guard simplify(Guard G, Guard Given);
 
   bool has(Guard G, Trait Wanted) const { return Nodes[G / 2].Traits & Wanted; }
+
+  bool isOneTest(Guard G) const {
+    return !isDecided(G) && Tests[topOf(G)].Alone / 2 == G / 2;
+  }
 
   /// From now on, only cases in which \p G holds are possible.
   void assume(Guard G);
@@ -130,6 +137,7 @@ private:
   std::vector<Test> Tests{Test{}};
   std::vector<Node> Nodes{Node{}};
   llvm::DenseMap<uint64_t, Guard> KnownTests, KnownNodes;
+  llvm::DenseMap<uint64_t, std::pair<int64_t, int64_t>> Bounds;
   Memo Conjoined, Simplified;
   Guard Assumed = Always;
   uint64_t Work = 0, MostWork = budget::device::DecisionsInRun;

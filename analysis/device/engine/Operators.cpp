@@ -14,7 +14,16 @@ Value Operators::operate(const Node &At, const Value &A, const Value &B,
     if (At[0]->Of->Is == ir::Type::Float || At[1]->Of->Is == ir::Type::Float)
       return opaque(unsigned(Which), {A, B});
   }
-  return Width.operate(At, A, B, In.number());
+  Value Made = Width.operate(At, A, B, In.number());
+  if (const std::optional<int64_t> Bound =
+          A.isKnown() ? A.constant() : B.constant();
+      Bound && In.isInteger()) {
+    if (Which == Operation::Minimum || Which == Operation::Maximum)
+      confine(R.Facts, Made, Which, *Bound);
+    else if (Which == Operation::Remainder && B.isKnown() && *Bound > 0)
+      confine(R.Facts, Made, Operation::Minimum, *Bound - 1);
+  }
+  return Made;
 }
 
 Value Operators::binary(const Node &Binary, const Value &A, const Value &B) {

@@ -100,6 +100,8 @@ void InputSearch::search(const ir::Function &Kernel,
       keepBest(searchRaggedSizes(*From, Runs), Found);
     if (From->Site && !IsSettled(FaultKind::Misaligned))
       keepBest(searchOddSizes(*From, Runs), Found);
+    if (From->Site && !IsSettled(FaultKind::UninitializedRead))
+      keepBest(searchLongTables(*From, Runs), Found);
     if (IsForSmallSizes || IsSettled(FaultKind::IndexOverflow))
       continue;
     auto [Wraps, Wide] = searchLargeSizes(*From, Runs);

@@ -46,6 +46,9 @@ std::optional<Fault> searchRaggedSizes(const Launch &From, TrialRunner &Runs);
 /// round.
 std::optional<Fault> searchOddSizes(const Launch &From, TrialRunner &Runs);
 
+/// A read of dynamic shared memory that the block fills only while it is short.
+std::optional<Fault> searchLongTables(const Launch &From, TrialRunner &Runs);
+
 /// The search for one kernel, or for all the instances of one template.
 class InputSearch {
 public:

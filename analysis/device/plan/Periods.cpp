@@ -125,6 +125,11 @@ std::optional<Series> PeriodFinder::ofGrid() const {
     if (!(From.Space->inputsOf({From.Grid[Axis].Of, From.Block[Axis].Of}) &
           only(Length)))
       continue;
+    // The caller is trusted to choose the block for which the grid is rounded:
+    //   add<<<(n + 127) / 128, threads>>>(data, n);
+    if (From.Space->Code.inputsOf(From.Block[Axis].Of) & From.BlockAxes &
+        ~From.Space->Code.inputsOf(From.Grid[Axis].Of) & ~only(Length))
+      return std::nullopt;
     const std::optional<Stairs> Found = stairsOf(Axis);
     if (!Found)
       return std::nullopt;

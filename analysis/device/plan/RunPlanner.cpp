@@ -308,8 +308,11 @@ void RunPlanner::runGuesses(const Launch *From, Filter Believed) {
   // Code that is written for rows of threads may be given only one:
   //   sum = rowSum(threadIdx.y); out[blockIdx.x] = sum;
   if (Uses.ThreadAxes[1] && !Uses.BlockAxes[1] && Reached == fit::Good &&
+      !(From && From->Block[1].Exact) &&
       llvm::any_of(Faults, [](const Fault &Each) {
-        return Each.Kind == FaultKind::GlobalRace;
+        return Each.Kind == FaultKind::GlobalRace ||
+               (Each.Kind == FaultKind::SharedRace && Each.Main.Writes &&
+                Each.Other.Writes);
       }))
     Shapes.push_back({2 * WarpSize, 1, 1});
   confirm(Faults,

@@ -56,6 +56,11 @@ void InputTracker::onStore(Path &, Value, Value New, const Node *Store) {
                                      Store->Is == Op::Store &&
                                      Source->Widened == (*Store)[1])
     Source->IsMeantWide = true;
+  if (const auto Found = ByCore.find(coreOf(New)); Found != ByCore.end() &&
+                                                   Store->Is == Op::Store &&
+                                                   isInteger(Store->Of, 64))
+    for (Narrowing &Each : Found->second)
+      Each.IsKeptWide |= Each.IsWidenedWhole;
 }
 
 /// The function that gave \p V and could not be followed, or null.

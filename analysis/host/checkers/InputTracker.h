@@ -21,6 +21,9 @@ struct Narrowing {
   /// The user asked for that, and not the type of `sizeof` or of a parameter:
   ///   size_t count = rows * width;    (size_t)(rows * width)
   bool IsMeantWide = false;
+  /// A multiple of it is kept in a variable of 64 bits:
+  ///   size_t bytes = rows * width * sizeof(float);
+  bool IsKeptWide = false;
 };
 
 class InputTracker : public Checker {

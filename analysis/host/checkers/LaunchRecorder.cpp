@@ -23,7 +23,7 @@ static bool isUnset(const Path &P, const LaunchPart &Given,
   const Range Values = P.Known.rangeOf(Given.Held);
   return !Given.isPointer() && Given.Held->Is == Kind::Select &&
          Case.number(Given.Held) == 0 && !Values.empty() &&
-         Values.high() >= INT32_MAX;
+         (Values.high() >= INT32_MAX || Given.Holder->Of->Bits == 64);
 }
 
 LaunchValue LaunchRecorder::describe(const Path &P, const LaunchCall &Call,

@@ -368,7 +368,8 @@ bool LeakChecker::isVetoed(const Candidate &Each) {
       !(Each.LostIf && IsUsedIf[*Each.LostIf] && !IsUsedIf[!*Each.LostIf]))
     return Veto("this is not released, but it may have failed to be acquired");
   if (const Node &Lost = *Each.Found.Lost->Node;
-      Lost.Is == Op::Return && Lost.has(ir::FailsTest))
+      (Lost.Is == Op::Return && Lost.has(ir::FailsTest)) ||
+      (Lost.Is == Op::Throw && R->Entry.Defined->description().IsTest))
     return Veto("this is not released, but only in a test that has failed");
   if (Each.NeedsRelease && !Now.ReleasedAfterLoan.contains(Made))
     return Veto("this is not released, but code out of sight may have kept it");

@@ -177,7 +177,13 @@ bool LimitSearch::skipsEmpty() const {
       const std::optional<Trial> Least = tryWith(only(Index), 1);
       if (!Least || Least->Inputs[Index] != 1)
         continue;
+      // A test for whole tiles turns 0 away too, and sends it elsewhere:
+      //   if (n % 128 == 0) whole<<<...>>>(); else ragged<<<...>>>();
+      constexpr int64_t Round = 4096;
       Numbers Values = Least->Inputs;
+      Values[Index] = Round;
+      if (!Space.accepts(Space.evaluate(Values)))
+        continue;
       Values[Index] = 0;
       if (const Trial Empty = Space.evaluate(std::move(Values));
           Blocks.under(&Empty) == 0 && !Space.accepts(Empty))

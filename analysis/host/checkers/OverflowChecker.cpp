@@ -76,8 +76,12 @@ static Intent intentOf(const Narrowing &Step, const Sink &Into, InputSet Sizes,
                ? Intent::WideLength
                : Intent::Unstated;
   }
-  return Step.IsMeantWide && !Into.Grid && IsProduct ? Intent::WideResult
-                                                     : Intent::Unstated;
+  // Two sizes wrap only past 46,340 each, but three do past 1,290:
+  //   size_t bytes = width * height * depth * sizeof(float);
+  const bool IsVolume = Step.IsKeptWide && llvm::popcount(Sizes) > 2;
+  return (Step.IsMeantWide || IsVolume) && !Into.Grid && IsProduct
+             ? Intent::WideResult
+             : Intent::Unstated;
 }
 
 /// \p Tried with ordinary numbers for \p Divisors, if they make \p Size small.

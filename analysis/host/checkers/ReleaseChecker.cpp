@@ -18,9 +18,14 @@ public:
     Emptied.clear();
   }
   void endEntry(bool) override;
-  void onAcquire(Path &, Value Id, Value Into) override {
-    if (Into)
-      AcquiredInto[Into] = Id;
+  void onAcquire(Path &P, Value Id, Value Into) override {
+    // The engine cannot tell which elements a loop has filled:
+    //   for (int d = 0; d < devices; ++d) cudaStreamCreate(&streams[d * 5]);
+    const bool IsElement = Into && Into->object() &&
+                           Into->object()->Lives == Storage::Acquired &&
+                           !Into->field();
+    if (Into && !(IsElement && !R->Loops.empty()))
+      AcquiredInto[Into] = {Id, P.Known.losses()};
   }
 
   void beforeRelease(Path &P, Value V, Family Releaser, const Site *At,
@@ -36,8 +41,13 @@ private:
   ///   if (overlap) cudaStreamCreate(&stream);
   ///   cudaStreamDestroy(stream);
   void checkUncreated(const Path &P, Value V, const Site *At) {
-    const Value Sibling = AcquiredInto.lookup((*V)[0]);
-    if (Sibling && isInWholeFunction(At))
+    const auto [Sibling, Losses] = AcquiredInto.lookup((*V)[0]);
+    if (Sibling && P.Known.losses() > Losses)
+      R->note(Shortfall::Veto,
+              "this may not have been created, but the test that rules that "
+              "out may have been forgotten",
+              At->Node);
+    else if (Sibling && isInWholeFunction(At))
       R->report(R->Facts.UncreatedReleases, {R->subjectOf(Sibling), At}, At,
                 Sibling->object()->Made);
     else if ((*V)[0]->field() && R->InDestructor && !P.Failing &&
@@ -77,8 +87,9 @@ private:
     return Is == Fault::NotAllocated;
   }
 
-  /// The resource that some path has put into a place.
-  llvm::DenseMap<Value, Value> AcquiredInto;
+  /// The resource that some path has put into a place, and how many facts that
+  /// path had lost by then.
+  llvm::DenseMap<Value, std::pair<Value, unsigned>> AcquiredInto;
   /// The members that a destructor releases though nothing has set them, and
   /// the objects of which some path releases a member that is set.
   std::vector<std::pair<Value, const Site *>> Unset;
