@@ -320,3 +320,24 @@ __global__ void anyShape(int *next, int *out) {
   out[base + threadIdx.x + blockDim.x * threadIdx.y] = 1;
 }
 #endif
+
+#ifndef NOTES
+// All threads take the same way through the search, so they all get past the return.
+__global__ void afterSearch(const int *starts, int *out) {
+  __shared__ int ids[64];
+  bool isFound = false;
+  for (int k = blockIdx.x;; --k) {
+    if (starts[k] == 0)
+      continue;
+    isFound = true;
+    if (starts[k] < 0)
+      break;
+  }
+  if (!isFound)
+    return;
+  ids[threadIdx.x] = out[threadIdx.x];
+  out[threadIdx.x] = ids[63 - threadIdx.x];
+  // CHECK: :[[@LINE-1]]:22: warning: 'ids[{{[0-9]+}}]' is read here while another thread may still be writing it
+}
+void launchAfterSearch(const int *starts, int *out) { afterSearch<<<1, 64>>>(starts, out); }
+#endif

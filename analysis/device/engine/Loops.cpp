@@ -113,6 +113,7 @@ private:
 
   const uint64_t Allowance;
   const uint64_t StepsBefore = R.spent(), ExchangesBefore = R.Exchanges;
+  const uint64_t VaryingTestsBefore = R.VaryingTests;
   const size_t AccessesBefore = R.Log.Accesses.size();
   const size_t SyncsBefore = R.Log.Syncs.size();
   /// The local objects at the start of the first round, and of the last two.
@@ -302,7 +303,8 @@ void SampledLoop::havocLocals() {
   // Threads that agree so far are taken to go on agreeing, unless their paths
   // through the loop may differ and they have yet to tell:
   //   for (int k = 0; k < n; ++k) if (k == t + 9) found = 1;
-  const bool IsRegular = !TestVaries && !Summary.HasBranch;
+  const bool IsRegular = !TestVaries && (!Summary.HasBranch ||
+                                         R.VaryingTests == VaryingTestsBefore);
   // Threads that differ so far may come to agree, if they exchange values:
   //   for (int step = 16; step; step /= 2) x += __shfl_xor_sync(~0u, x, step);
   const bool MayConverge = R.Exchanges != ExchangesBefore && !DoubtfulRounds;

@@ -114,6 +114,7 @@ Value Operators::offset(const Node &Offset, const Value &Pointer,
 Condition Operators::compare(const Node &At, Predicate Which, const Value &A,
                              const Value &B, const ir::Type &Of) {
   R.Steps += std::max(A.Terms.width(), B.Terms.width());
+  R.VaryingTests += !A.isUniform() || !B.isUniform();
   if (comparesRoundedCount(A, B))
     R.Lost.approximation(At, "a count that is rounded with a remainder may or "
                              "may not split the block");

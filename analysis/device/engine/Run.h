@@ -86,6 +86,9 @@ public:
   uint64_t LoopAllowance = 0;
   /// How many shuffles and votes there have been.
   uint64_t Exchanges = 0;
+  /// How many comparisons there have been of values that differ between
+  /// threads.
+  uint64_t VaryingTests = 0;
   bool HoldsLock = false;
   /// The innermost loop may do no more than wait for another thread.
   bool IsSpinning = false;
