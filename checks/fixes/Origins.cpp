@@ -57,6 +57,8 @@ static SmallVector<const Expr *, 2> sourcesOf(const VarDecl *Variable,
 
 bool hasFixedOrigin(const Expr *E, const FunctionDecl *Within,
                     const Program &Code) {
+  if (!Within)
+    return false;
   const ASTContext &Context = Code.context();
   SmallVector<const Expr *> Pending = {E};
   llvm::DenseSet<const VarDecl *> Seen;
