@@ -1,27 +1,32 @@
 """Measures cuda-tidy against stock clang-tidy on one project, and prints a table of ratios.
 
 The baseline is clang-tidy with its dropped-status and leak checks, on the exported database. Both tools get the whole
-project and two workers. Each file is edited in turn. The module and cppcheck take a seeded sample of the files.
+project and two workers. Edits, the module and cppcheck take a seeded sample of the files. An edit adds a statement to a
+function, in place, and is taken back afterwards.
 """
 
 import argparse
 import json
 import os
 import random
+import re
 import shutil
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import mean, median
 
 BASELINE = "-*,bugprone-unused-return-value,clang-analyzer-unix.Malloc,clang-analyzer-cplusplus.NewDeleteLeaks"
 TRIVIAL = "-*,misc-unused-alias-decls"
-ROWS = ("cold", "edited", "unchanged", "module", "memory", "workers", "cppcheck")
+ROWS = ("cold", "edited", "header", "unchanged", "module", "memory", "workers", "cppcheck")
+BLOCK_START = re.compile(rb"^[ \t]+(if|for|while) ?\(.*\)\s*\{", re.MULTILINE)
+QUOTED_INCLUDE = re.compile(rb'^# *include "(.+)"', re.MULTILINE)
 
 
 @dataclass
@@ -43,6 +48,26 @@ def measure(command: Sequence[str | Path], folder: Path) -> Cost:
 
 def cpu(costs: Iterable[Cost]) -> float:
     return sum(cost.cpu for cost in costs)
+
+
+@contextmanager
+def edit_of(file: Path) -> Iterator[None]:
+    """Adds a statement to the file's middle block, or a declaration to a file that has no block."""
+    text = file.read_bytes()
+    starts = [match.end() for match in BLOCK_START.finditer(text)]
+    at = starts[len(starts) // 2] if starts else len(text)
+    added = b" int edited = 1; (void)edited;" if starts else b"\nstruct Edited;\n"
+    file.write_bytes(text[:at] + added + text[at:])
+    try:
+        yield
+    finally:
+        file.write_bytes(text)
+
+
+def header_beside(file: Path) -> Path | None:
+    """The last header that the file includes from its own folder."""
+    headers = [file.parent / os.fsdecode(name) for name in QUOTED_INCLUDE.findall(file.read_bytes())]
+    return next((header for header in reversed(headers) if header.is_file()), None)
 
 
 class Bench:
@@ -71,21 +96,38 @@ class Bench:
         if name in self.args.rows:
             print(f"| {work} | {theirs:.2f} {unit} | {ours:.2f} {unit} | {theirs / ours:.2f} |", flush=True)
 
+    def after_edit(self, file: str, edited: Path) -> float:
+        with edit_of(edited):
+            return self.ours(file).cpu
+
+    def rows_of_sample(self, name: str, work: str, theirs: list[float], ours: list[float]) -> None:
+        self.row(name, f"{work}, mean", mean(theirs), mean(ours))
+        self.row(name, f"{work}, median", median(theirs), median(ours))
+
     def run(self) -> None:
         print(f"{self.target.name}: {len(self.files)} files, {len(self.sample)} in the sample\n")
         print("| Work | Reference | cuda-tidy | Ratio |\n|---|---|---|---|")
-        everything = dict(zip(self.files, self.stock(self.files, BASELINE), strict=True))
-        whole = cpu(everything.values())
+        measured = self.sample if self.args.scale_baseline else self.files
+        baseline = dict(zip(measured, self.stock(measured, BASELINE), strict=True))
+        whole = cpu(baseline.values()) * len(self.files) / len(measured)
         cold = self.ours("-j2", self.target)
         self.row("cold", "Whole project, empty cache", whole, cold.cpu)
         self.row("unchanged", "Whole project, nothing changed", whole, self.ours(self.target).cpu)
-        # Other options miss the result cache just as an edit does, and the project's files stay untouched.
-        edited = [self.ours("--header-filter=.+", file).cpu for file in self.files]
-        self.row("edited", "One edited file, mean", whole / len(edited), mean(edited))
-        self.row("edited", "One edited file, median", median(cost.cpu for cost in everything.values()), median(edited))
-        peak = max(cost.mebibytes for cost in everything.values())
+        self.run_single_files(baseline)
+        peak = max(cost.mebibytes for cost in baseline.values())
         self.row("memory", "Peak memory of a worker", peak, cold.mebibytes, "MiB")
         self.run_comparisons(cold)
+
+    def run_single_files(self, baseline: dict[str, Cost]) -> None:
+        theirs = [baseline[file].cpu for file in self.sample]
+        if "unchanged" in self.args.rows:
+            self.rows_of_sample("unchanged", "One unchanged file", theirs, [self.ours(f).cpu for f in self.sample])
+        if "edited" in self.args.rows:
+            self.rows_of_sample("edited", "One edited file", theirs, [self.after_edit(f, Path(f)) for f in self.sample])
+        headers = {file: header for file in self.sample if (header := header_beside(Path(file)))}
+        if "header" in self.args.rows and headers:
+            ours = [self.after_edit(file, header) for file, header in headers.items()]
+            self.rows_of_sample("header", "One file, header edited", [baseline[file].cpu for file in headers], ours)
 
     def run_comparisons(self, cold: Cost) -> None:
         if "module" in self.args.rows:
@@ -107,7 +149,8 @@ def main() -> None:
     parser.add_argument("-p", type=Path, help="the folder of its compile database")
     parser.add_argument("--build", type=Path, default=Path(__file__).parent.parent / "build", help="our build folder")
     parser.add_argument("--clang-tidy", default="clang-tidy-22")
-    parser.add_argument("--sample", type=int, default=16, help="files for the module and cppcheck")
+    parser.add_argument("--sample", type=int, default=16, help="files for edits, the module and cppcheck")
+    parser.add_argument("--scale-baseline", action="store_true", help="time the baseline on the sample alone")
     parser.add_argument("--rows", nargs="+", choices=ROWS, default=ROWS)
     with tempfile.TemporaryDirectory() as scratch:
         Bench(parser.parse_args(), Path(scratch)).run()
