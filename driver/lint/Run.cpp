@@ -201,8 +201,10 @@ void Runner::work(const Task &Next, Shortcuts Allowed,
                   const std::string &Crash) {
   auto Work = [&] {
     constexpr unsigned LeastMicroseconds = 20;
-    if (!TimeTrace.empty())
+    if (!TimeTrace.empty()) {
+      std::ignore = sys::fs::create_directories(TimeTrace);
       timeTraceProfilerInitialize(LeastMicroseconds, Next.Job.File);
+    }
     link::ProjectLibrary Others(Next.Job, Sources, Images);
     std::string Bytes =
         cache::toBytes(analyse(Next.Job, Next.Options, Allowed, Cache, Now,

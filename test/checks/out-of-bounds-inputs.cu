@@ -162,3 +162,41 @@ void launchHalos(const float *in, float *out, int n) {
   if (n % 4 == 0)
     halos<<<64, 128>>>(in, out, n);
 }
+
+// The stride is the length rounded up, so the buffer has whole tiles.
+__global__ void tiledRows(const int *sums, int *out, int n, int tiles) {
+  const int i = blockIdx.x * 32 + threadIdx.x;
+  const int sum = sums[(blockIdx.y * tiles + blockIdx.x) * 32 + threadIdx.x];
+  // STRICT: :[[@LINE-1]]:19: warning: {{.*}} reads 'sums[{{[0-9]+}}]' if n is
+  if (i < n)
+    out[blockIdx.y * n + i] = sum;
+}
+void launchTiledRows(const int *sums, int *out, int n) {
+  const int tiles = (n + 31) / 32;
+  tiledRows<<<dim3(tiles, 8), 32>>>(sums, out, n, tiles);
+}
+
+// The caller passes a `count` of `4 * width`.
+__global__ void reorder(const int *orders, float *rows, int count, int width) {
+  for (int c = 0; c < 4 * width; ++c)
+    rows[threadIdx.x * 4 * width + c] = orders[threadIdx.x * count + c];
+}
+void launchReorder(int count, int width) {
+  int *orders;
+  float *rows;
+  cudaMalloc(&orders, 2 * count * sizeof(int));
+  cudaMalloc(&rows, 8 * width * sizeof(float));
+  reorder<<<1, 2>>>(orders, rows, count, width);
+}
+
+// This overruns under any `width`.
+__global__ void spread(const float *weights, float *rows, int count, int width) {
+  rows[blockIdx.x + 1] = weights[width - 1] / count;
+  // CHECK: :[[@LINE-1]]:3: warning: thread (0,0,0) of block ({{[0-9]+}},0,0) writes 'rows[{{[0-9]+}}]', outside a buffer
+}
+void launchSpread(int count, int width) {
+  float *weights, *rows;
+  cudaMalloc(&weights, width * sizeof(float));
+  cudaMalloc(&rows, count * sizeof(float));
+  spread<<<count, 1>>>(weights, rows, count, width);
+}

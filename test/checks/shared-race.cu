@@ -341,3 +341,14 @@ __global__ void afterSearch(const int *starts, int *out) {
 }
 void launchAfterSearch(const int *starts, int *out) { afterSearch<<<1, 64>>>(starts, out); }
 #endif
+
+// Each thread has its own row, if `width` is what the array allows.
+__global__ void ownRows(const float *in, const int *order, float *out, int width) {
+  __shared__ float rows[256][32];
+  float *own = rows[threadIdx.x];
+  for (int k = 0; k < 4 * width; ++k)
+    own[k] = in[threadIdx.x * 4 * width + k];
+  for (int k = 0; k < 4 * width; ++k)
+    own[4 * width + k] = own[order[k]];
+  out[threadIdx.x] = own[4 * width];
+}

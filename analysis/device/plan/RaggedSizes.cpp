@@ -22,13 +22,19 @@ public:
   std::optional<Fault> searchLeftOver();
 
 private:
-  std::optional<Footprint> measure(const Trial &Tried);
+  std::optional<Footprint> measure(const Trial &Tried) {
+    return measure(From, Tried);
+  }
+  std::optional<Footprint> measure(const Launch &Shaped, const Trial &Tried);
   std::optional<int64_t> inferEnd(Footprint::Buffer Of, const Footprint &Second,
                                   const Footprint &Third) const;
   bool growsEvenly(Footprint::Buffer Of, const Footprint &Second,
                    const Footprint &Third);
   bool isToldOnlyOfTiles() const;
-  Trial withShapeOf(const Trial &Shaped, Trial Given) const;
+  bool hasStrideOfTiles(const ir::Node *At, const Footprint &Ragged,
+                        const Footprint &Third);
+  std::optional<Footprint> measureLonger();
+  std::optional<Footprint> measureInWholeGrid(const Trial &Tried);
   Fault describe(FaultKind Kind, Witness Who, const Trial &Tried,
                  Intent Why) const;
 
@@ -40,9 +46,10 @@ private:
 
 } // namespace
 
-std::optional<Footprint> RaggedSizes::measure(const Trial &Tried) {
+std::optional<Footprint> RaggedSizes::measure(const Launch &Shaped,
+                                              const Trial &Tried) {
   std::optional<RunRecord> Record =
-      Runs.run(Runs.setUp(From, Tried, Purpose::Footprint));
+      Runs.run(Runs.setUp(Shaped, Tried, Purpose::Footprint));
   if (!Record || Record->Log.End != Ending::Finished)
     return std::nullopt;
   return Footprint(std::move(*Record));
@@ -101,6 +108,34 @@ bool RaggedSizes::isToldOnlyOfTiles() const {
   return HasRounded && !HasExact;
 }
 
+/// The arguments of \p Tried, with the grid and the block of the third whole
+/// length.
+std::optional<Footprint> RaggedSizes::measureInWholeGrid(const Trial &Tried) {
+  Launch Fixed = From;
+  for (LaunchNumber &Axis : llvm::concat<LaunchNumber>(Fixed.Grid, Fixed.Block))
+    Axis.Exact = Axis.under(&Lengths.Whole[2]);
+  return measure(Fixed, Tried);
+}
+
+/// That grid, told of three times the length.
+std::optional<Footprint> RaggedSizes::measureLonger() {
+  Numbers Tripled = Lengths.Whole[2].Inputs;
+  Tripled[Lengths.Length] = 3 * Tripled[Lengths.Length].value_or(0);
+  return measureInWholeGrid(From.Space->evaluate(std::move(Tripled)));
+}
+
+/// An address that moves with the length, but only once that is rounded up, is
+/// in a buffer of whole tiles:
+///   sums[(row * tiles + blockIdx.x) * 32 + lane]    // tiles = (n + 31) / 32
+bool RaggedSizes::hasStrideOfTiles(const ir::Node *At, const Footprint &Ragged,
+                                   const Footprint &Third) {
+  if (Ragged.endOf(At) != Third.endOf(At))
+    return false;
+  const std::optional<Footprint> Longer = measureLonger();
+  return Longer && Longer->countOf(At) == Third.countOf(At) &&
+         Longer->endOf(At) > Third.endOf(At);
+}
+
 Fault RaggedSizes::describe(FaultKind Kind, Witness Who, const Trial &Tried,
                             Intent Why) const {
   Fault Found{Kind, std::move(Who)};
@@ -139,8 +174,10 @@ std::optional<Fault> RaggedSizes::searchOverrun() {
     // A thread that is known to have no item and goes on may fill the padding:
     //   out[i] = i < n ? in[i] : 0;
     const bool MayBePadded =
-        isToldOnlyOfTiles() || (Reached >= Third->ends().lookup(Buffer) &&
-                                !Ragged->isAlikeUpTo(*Past, *Third));
+        isToldOnlyOfTiles() ||
+        hasStrideOfTiles(Past->Made->Where.At, *Ragged, *Third) ||
+        (Reached >= Third->ends().lookup(Buffer) &&
+         !Ragged->isAlikeUpTo(*Past, *Third));
     if (Best && (MayBePadded || !Best->isLatent())) {
       if (!MayBePadded)
         Best->Siblings.push_back(Past->Made->Where.At);
@@ -157,14 +194,6 @@ std::optional<Fault> RaggedSizes::searchOverrun() {
   return Best;
 }
 
-/// The arguments of \p Given, with the grid and the block of \p Shaped.
-Trial RaggedSizes::withShapeOf(const Trial &Shaped, Trial Given) const {
-  for (const LaunchNumber &Axis :
-       llvm::concat<const LaunchNumber>(From.Grid, From.Block))
-    Given.Results[Axis.Of] = Shaped[Axis.Of];
-  return Given;
-}
-
 // The kernel expects a length that ends within a block, and the grid drops it:
 //   if (i < n) out[i] = in[i];
 //   copy<<<n / 256, 256>>>(in, out, n);
@@ -175,7 +204,7 @@ std::optional<Fault> RaggedSizes::searchLeftOver() {
     return std::nullopt;
   // The same grid with a shorter length shows whether the kernel heeds that.
   if (const std::optional<Footprint> Guarded =
-          measure(withShapeOf(Lengths.Whole[2], Lengths.Ragged));
+          measureInWholeGrid(Lengths.Ragged);
       !Guarded || Guarded->lastThreadsWrite())
     return std::nullopt;
   const Witness Who = Whole->log().witness(*Write, 0);
@@ -187,11 +216,7 @@ std::optional<Fault> RaggedSizes::searchLeftOver() {
       }))
     return describe(FaultKind::RoundedDownGrid, Who, *Short, Lengths.Why);
   // With a longer length, a loop over the grid would take that block farther.
-  Numbers Tripled = Lengths.Whole[2].Inputs;
-  Tripled[Lengths.Length] =
-      3 * Lengths.Whole[2].Inputs[Lengths.Length].value_or(0);
-  const std::optional<Footprint> Longer = measure(
-      withShapeOf(Lengths.Whole[2], From.Space->evaluate(std::move(Tripled))));
+  const std::optional<Footprint> Longer = measureLonger();
   const ir::Node *At = Write->Where.At;
   if (!Longer || Longer->endOf(At) != Whole->endOf(At))
     return std::nullopt;

@@ -30,6 +30,18 @@ static bool isOwedWrite(const Fault &Seen) {
          (Seen.Kind == FaultKind::UninitializedRead && Seen.Other.At);
 }
 
+/// Whether the write in \p Race also meets itself in another thread, as it does
+/// under a size that is larger than the array allows:
+///   for (int k = 0; k < width; ++k) rows[threadIdx.x * 32 + k] = in[k];
+static bool isWriteOutOfItsRow(const Fault &Race, ArrayRef<Fault> All) {
+  const ir::Node *Write = (Race.Main.Writes ? Race.Main : Race.Other).At;
+  return Race.Kind == FaultKind::SharedRace &&
+         llvm::any_of(All, [&](const Fault &Each) {
+           return Each.Kind == Race.Kind && Each.Main.At == Write &&
+                  Each.Other.At == Write;
+         });
+}
+
 RunPlanner::RunPlanner(const ir::Function &Function, KernelFeatures &Code,
                        std::vector<Fault> &Found, Coverage &Judged,
                        Dump *Printer)
@@ -219,7 +231,39 @@ void RunPlanner::runTrial(const Launch &From, Trial Tried) {
                Each.IsSizeTrial;
       },
       "a fault here shows only under trial values, which may not occur");
+  withhold(
+      Seen->Faults,
+      [&](const Fault &Each) { return !needsUnrelatedLength(Each, Given); },
+      "this access stays inside unless one length is large beside another");
   keep(Seen->Faults);
+}
+
+/// The caller may keep a length within a buffer whose size does not mention it.
+/// A factor that was forgotten overruns however small that length is:
+///   cudaMalloc(&order, count * sizeof(int));    // `count` is `4 * width`.
+///   for (int c = 0; c < 4 * width; ++c) sum += row[order[c]];
+bool RunPlanner::needsUnrelatedLength(const Fault &Seen, RunSetup Given) {
+  constexpr int64_t LeastFactor = 2;
+  const Launch &From = *Given.From;
+  const auto Buffer = llvm::find_if(From.Buffers, [&](const auto &Each) {
+    return Each.Origin == Seen.Related;
+  });
+  if (Seen.Kind != FaultKind::OutOfBounds || Buffer == From.Buffers.end())
+    return false;
+  const InputSet Unrelated = From.Lengths & ~From.inputsOfShape() &
+                             ~From.Space->Code.inputsOf(Buffer->Bytes.Of);
+  if (!Unrelated)
+    return false;
+  Numbers Values = Given.Tried->Inputs;
+  From.Space->assign(Values, Unrelated, LeastFactor);
+  Given.Tried =
+      std::make_shared<const Trial>(From.Space->evaluate(std::move(Values)));
+  if (!From.Space->accepts(*Given.Tried))
+    return false;
+  const std::optional<Outcome> Again = attempt(Given);
+  return !Again || llvm::none_of(Again->Faults, [&](const Fault &Each) {
+    return Each.Kind == Seen.Kind && Each.Main.At == Seen.Main.At;
+  });
 }
 
 void RunPlanner::runWithoutLaunch() {
@@ -334,6 +378,11 @@ void RunPlanner::runSamples(const Outcome &Base, ArrayRef<Triple> OtherShapes) {
     if (!First || First->End == Ending::Trapped)
       return;
     First->Lost.handTo(Judged, true);
+    const std::vector<Fault> All = First->Faults;
+    withhold(
+        First->Faults,
+        [&](const Fault &Each) { return !isWriteOutOfItsRow(Each, All); },
+        "the sample sizes make the threads' own parts of an array overlap");
     dropKnown(First->Faults);
     withhold(First->Faults, Believed,
              "a fault here shows only under sample sizes, which may not occur");

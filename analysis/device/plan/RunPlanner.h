@@ -27,6 +27,7 @@ private:
   void runForBranches();
   void runLaunch(const Launch &From);
   void runTrial(const Launch &From, Trial Tried);
+  bool needsUnrelatedLength(const Fault &Seen, RunSetup Given);
   void runWithoutLaunch();
   void runGuesses(const Launch *From, Filter Believed);
   std::optional<Outcome> bestGuess(const Launch *From, ArrayRef<Triple> Shapes);
