@@ -31,8 +31,7 @@ private:
   bool growsEvenly(Footprint::Buffer Of, const Footprint &Second,
                    const Footprint &Third);
   bool isToldOnlyOfTiles() const;
-  bool hasStrideOfTiles(const ir::Node *At, const Footprint &Ragged,
-                        const Footprint &Third);
+  bool hasStrideOfTiles(const Footprint &Ragged, const Footprint &Third);
   std::optional<Footprint> measureLonger();
   std::optional<Footprint> measureInWholeGrid(const Trial &Tried);
   Fault describe(FaultKind Kind, Witness Who, const Trial &Tried,
@@ -124,16 +123,18 @@ std::optional<Footprint> RaggedSizes::measureLonger() {
   return measureInWholeGrid(From.Space->evaluate(std::move(Tripled)));
 }
 
-/// An address that moves with the length, but only once that is rounded up, is
-/// in a buffer of whole tiles:
+/// An address that moves with the length, but only once that is rounded up,
+/// shows that the kernel's buffers have whole tiles:
 ///   sums[(row * tiles + blockIdx.x) * 32 + lane]    // tiles = (n + 31) / 32
-bool RaggedSizes::hasStrideOfTiles(const ir::Node *At, const Footprint &Ragged,
+bool RaggedSizes::hasStrideOfTiles(const Footprint &Ragged,
                                    const Footprint &Third) {
-  if (Ragged.endOf(At) != Third.endOf(At))
-    return false;
   const std::optional<Footprint> Longer = measureLonger();
-  return Longer && Longer->countOf(At) == Third.countOf(At) &&
-         Longer->endOf(At) > Third.endOf(At);
+  return Longer && llvm::any_of(Ragged.log().Accesses, [&](const Access &Made) {
+           const ir::Node *At = Made.Where.At;
+           return Ragged.endOf(At) == Third.endOf(At) &&
+                  Longer->countOf(At) == Third.countOf(At) &&
+                  Longer->endOf(At) > Third.endOf(At);
+         });
 }
 
 Fault RaggedSizes::describe(FaultKind Kind, Witness Who, const Trial &Tried,
@@ -174,10 +175,8 @@ std::optional<Fault> RaggedSizes::searchOverrun() {
     // A thread that is known to have no item and goes on may fill the padding:
     //   out[i] = i < n ? in[i] : 0;
     const bool MayBePadded =
-        isToldOnlyOfTiles() ||
-        hasStrideOfTiles(Past->Made->Where.At, *Ragged, *Third) ||
-        (Reached >= Third->ends().lookup(Buffer) &&
-         !Ragged->isAlikeUpTo(*Past, *Third));
+        isToldOnlyOfTiles() || (Reached >= Third->ends().lookup(Buffer) &&
+                                !Ragged->isAlikeUpTo(*Past, *Third));
     if (Best && (MayBePadded || !Best->isLatent())) {
       if (!MayBePadded)
         Best->Siblings.push_back(Past->Made->Where.At);
@@ -191,6 +190,8 @@ std::optional<Fault> RaggedSizes::searchOverrun() {
     Best->Object = About.Name;
     Best->Element = About.nameOf(Past->Made->Address.Terms[Past->Thread]);
   }
+  if (Best && !Best->isLatent() && hasStrideOfTiles(*Ragged, *Third))
+    Best->Input->Why = Intent::Unstated;
   return Best;
 }
 
