@@ -163,7 +163,12 @@ Layer layerOf(ArrayRef<std::string> Headers,
         Name == "NDEBUG")
       Steering.insert(Name);
   }
-  for (bool MayPutOff = !Headers.empty();; MayPutOff = false) {
+  // Few projects have only one file that leads to a core.
+  const bool IsCore =
+      Headers.size() == 1 && llvm::any_of(Cores, [&](const Core &Each) {
+        return Each.Name == Headers[0];
+      });
+  for (bool MayPutOff = !Headers.empty() && !IsCore;; MayPutOff = false) {
     Layer Found = findOrBuild({Headers}, sharedPartOf(Invocation, Steering),
                               Place, MayPutOff);
     if (Found.IsPutOff)

@@ -9,11 +9,25 @@
 namespace cudatidy::lint {
 
 /// Most of the cost of each of some headers, and what they have in common. It
-/// counts as included just before the first of them.
+/// counts as included just before the first of them. The costliest come first
+/// in the table, since a layer is shared only by files that have the same below
+/// it.
 struct Core {
   llvm::StringLiteral Name, Family;
 };
 inline constexpr Core Cores[] = {
+    {"ATen/core/Tensor.h",
+     "ATen/ATen.h ATen/Functions.h ATen/Tensor.h torch/all.h torch/extension.h "
+     "torch/python.h torch/script.h torch/torch.h torch/types.h"},
+    {"ATen/Functions.h",
+     "ATen/ATen.h torch/all.h torch/extension.h torch/python.h "
+     "torch/script.h torch/torch.h torch/types.h"},
+    {"ATen/ATen.h", "torch/all.h torch/extension.h torch/python.h "
+                    "torch/script.h torch/torch.h torch/types.h"},
+    {"torch/library.h",
+     "torch/all.h torch/custom_class.h torch/extension.h torch/python.h "
+     "torch/script.h torch/torch.h torch/types.h"},
+    {"torch/extension.h", ""},
     {"thrust/device_ptr.h",
      "thrust/device_vector.h thrust/host_vector.h thrust/execution_policy.h "
      "thrust/copy.h thrust/for_each.h thrust/reduce.h thrust/scan.h "
