@@ -30,6 +30,8 @@ struct Definition {
   bool IsRoot = false;
   /// A compile error may have taken a caller away.
   bool MayLackCallers = false;
+  /// The same for the functions that are written in one source or header.
+  unsigned File = 0;
 };
 
 /// The other translation units of the project.

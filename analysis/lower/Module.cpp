@@ -18,9 +18,13 @@ static bool isRoot(const FunctionDecl *Function, const Program &Code) {
 
 Module::Module(const Program &Code, const models::UserFunctions &Named)
     : Code(Code), Api(Named) {
+  const SourceManager &Sources = context().getSourceManager();
   for (const FunctionDecl *Each : Code.functions())
-    Whole.Functions.push_back({Declarations.function(Each), Code.isUsed(Each),
-                               isRoot(Each, Code), Code.mayLackCallers(Each)});
+    Whole.Functions.push_back(
+        {Declarations.function(Each), Code.isUsed(Each), isRoot(Each, Code),
+         Code.mayLackCallers(Each),
+         Sources.getDecomposedExpansionLoc(Each->getLocation())
+             .first.getHashValue()});
   for (const FunctionDecl *Each : Code.leftOut())
     Whole.LeftOut.push_back(Declarations.function(Each));
   Whole.KernelEffort = Code.kernelEffort();

@@ -61,7 +61,12 @@ LaunchValue LaunchRecorder::describe(const Path &P, const LaunchCall &Call,
     const std::optional<int64_t> From = Written.unwrittenFrom(P, Root, Call);
     LaunchBuffer &Buffer = Result.Buffers.emplace_back();
     Buffer.Origin = Root->object()->Made->Node;
-    Buffer.Bytes = Builder.numberOf(P.find(Root)->Bytes);
+    const Value Bytes = P.find(Root)->Bytes;
+    Buffer.Bytes = Builder.numberOf(Bytes);
+    // That some loop may make no round does not mean that the input is empty:
+    //   for (int i = 0; i < n; ++i) read(i);    cudaMalloc(&data, n * 4);
+    if (Buffer.Bytes.Exact == 0 && !Bytes->integer())
+      Buffer.Bytes = {};
     Buffer.IsTensor = Root->object()->Elements != nullptr;
     // A caller's tensor may be a view that starts anywhere in its storage.
     Buffer.Alignment = Root->object()->isOnHeap() ? AllocationAlignment : 0;
@@ -153,7 +158,7 @@ void LaunchRecorder::onLaunch(Path &P, const LaunchCall &Call) {
 
   if (Call.At->Node->From && !SkippedIfEmpty.contains(Call.At->Node) &&
       llvm::any_of(llvm::make_first_range(Cases), skipsEmptyGrid))
-    SkippedIfEmpty.insert(Call.At->Node);
+    SkippedIfEmpty.insert({Call.At->Node, Call.At->Function});
   for (auto &[Made, Buffers] : Cases)
     if (checkLimits(*R, Call, Made, IsClamped) && Call.Effects)
       record(Call, std::move(Made), Buffers);
@@ -169,32 +174,45 @@ void LaunchRecorder::beforeCall(Path &P, const ApiCall &Call) {
   Most = std::max(Most, P.Known.number(Call[Role::Value]).value_or(Highest));
 }
 
-// Where most launchers take care of an empty input, the others are meant to:
+// Where most launchers of a file take care of an empty input, the others are
+// meant to:
 //   if (out.numel() == 0) return out;
-void LaunchRecorder::blameEmptyGrids(HostFacts &Facts) const {
-  auto IsCareless = [&](const BadLaunch &Each) {
-    return Each.Is == BadLaunch::Fault::GridAxis && Each.Number == 0 &&
-           Each.Input && Each.Input->Why == Intent::Unstated &&
-           !SkippedIfEmpty.contains(Each.Launch->Node);
+void LaunchRecorder::blameEmptyGrids(Session &Unit) const {
+  struct Habits {
+    llvm::DenseSet<SourceLocation> Careful, Careless;
+    const Node *Example = nullptr;
   };
-  llvm::DenseSet<SourceLocation> Careful, Careless;
-  for (const Node *Each : SkippedIfEmpty)
-    Careful.insert(Each->Loc);
-  for (const BadLaunch &Each : Facts.BadLaunches)
-    if (IsCareless(Each))
-      Careless.insert(Each.Launch->Node->Loc);
-  if (Careful.size() < 2 * Careless.size())
-    return;
-  for (BadLaunch &Each : Facts.BadLaunches)
-    if (IsCareless(Each)) {
+  llvm::DenseMap<const ir::Function *, unsigned> Files;
+  for (const ir::Definition &Each : Unit.Code.Functions)
+    Files[Each.Defined] = Each.File;
+  llvm::DenseMap<unsigned, Habits> ByFile;
+  for (const auto &[Skipped, Within] : SkippedIfEmpty) {
+    Habits &Its = ByFile[Files.lookup(Within)];
+    Its.Careful.insert(Skipped->Loc);
+    Its.Example = Its.Example ? Its.Example : Skipped;
+  }
+  auto Careless = llvm::make_filter_range(
+      Unit.Facts.BadLaunches, [&](const BadLaunch &Each) {
+        return Each.Is == BadLaunch::Fault::GridAxis && Each.Number == 0 &&
+               Each.Input && Each.Input->Why == Intent::Unstated &&
+               !SkippedIfEmpty.contains(Each.Launch->Node);
+      });
+  auto HabitsAround = [&](const BadLaunch &Each) -> Habits & {
+    return ByFile[Files.lookup(Each.Launch->Function)];
+  };
+  for (const BadLaunch &Each : Careless)
+    HabitsAround(Each).Careless.insert(Each.Launch->Node->Loc);
+  for (BadLaunch &Each : Careless)
+    if (const Habits &Its = HabitsAround(Each);
+        Its.Careful.size() >= 2 * Its.Careless.size()) {
       Each.Input->Why = Intent::OthersSkipEmpty;
-      Each.Input->Shown = SkippedIfEmpty.front();
+      Each.Input->Shown = Its.Example;
     }
 }
 
 void LaunchRecorder::finish(Session &Unit, bool IsComplete) {
   HostFacts &Facts = Unit.Facts;
-  blameEmptyGrids(Facts);
+  blameEmptyGrids(Unit);
   for (BadLaunch &Each : Facts.BadLaunches)
     if (Each.Is == BadLaunch::Fault::TooMuchShared)
       Each.Limit = std::max(

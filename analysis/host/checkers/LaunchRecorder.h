@@ -5,7 +5,7 @@
 
 #include "analysis/host/checkers/ContentsChecker.h"
 #include "analysis/host/checkers/SpaceBuilder.h"
-#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/MapVector.h"
 
 namespace cudatidy::host {
 
@@ -20,7 +20,7 @@ public:
   void finish(Session &Unit, bool IsComplete) override;
 
 private:
-  void blameEmptyGrids(HostFacts &Facts) const;
+  void blameEmptyGrids(Session &Unit) const;
   bool isNew(const Path &P, const LaunchCall &Call);
   /// \p Buffers gets the address of each of Launch::Buffers.
   Launch describe(const Path &P, const LaunchCall &Call,
@@ -37,7 +37,7 @@ private:
   /// Launches seen from entries whose callers would say more.
   std::vector<Launch> Unrooted;
   /// The launches that some test keeps from having an empty grid.
-  llvm::SetVector<const Node *> SkippedIfEmpty;
+  llvm::MapVector<const Node *, const ir::Function *> SkippedIfEmpty;
   /// The most dynamic shared memory to which each kernel has opted in. Null
   /// stands for any kernel.
   llvm::DenseMap<const ir::Function *, int64_t> OptedIn;
