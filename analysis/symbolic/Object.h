@@ -59,6 +59,8 @@ struct Object {
   /// The place by which the user knows it, and where it was put there.
   Value Holder = nullptr;
   const Site *Stored = nullptr;
+  /// The last local variable that was its Holder.
+  Value Local = nullptr;
   /// Where an owner of it was copied member by member.
   const Site *Copied = nullptr;
   /// The member or global that has had it since before the entry began.

@@ -228,6 +228,12 @@ void LeakChecker::onLoss(Path &P, const Resource &Lost, const Node *Where,
   if (!Leaked.Holder)
     return;
 
+  // Only another path got as far as the member:
+  //   Job *job = make();    if (failed) return;    queue->tail = job;
+  if (How == Loss::Scope && Leaked.Local &&
+      Leaked.Local->object()->Within == At->Function &&
+      Leaked.Holder->Root->object() != Leaked.Local->object())
+    Found.What.Name = nameOfPlace(Leaked.Local);
   if (const Object *Whole = Leaked.Holder->object();
       Whole && Leaked.Holder == Leaked.Holder->Root &&
       Whole->Within == At->Function)

@@ -124,6 +124,8 @@ void Memory::name(Value V, Value Place, const ir::Node *Node) {
   }
   Named->Holder = Place;
   Named->Depth = Depth;
+  if (Whole && Whole->Lives == Storage::Local && Place == Place->Root)
+    Named->Local = Place;
   if (Node)
     Named->Stored = R.here(Node);
 }
