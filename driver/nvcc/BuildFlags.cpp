@@ -68,6 +68,8 @@ void BuildFlags::addLine(StringRef Line, StringRef Folder) {
       addFolder(Value(), Folder);
     else if (Word.consume_front("-std=c++") || Word.consume_front("--std=c++"))
       addStandard(Word);
+    else if (Word.ends_with("-extended-lambda"))
+      add("--extended-lambda");
   }
 }
 

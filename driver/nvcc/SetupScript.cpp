@@ -163,6 +163,9 @@ void Script::addString(Tokens From, Purpose For, bool IsCertain) {
       Found.HostMacros.push_back(Macro);
     if (For != Purpose::Host)
       Found.CudaMacros.push_back(Macro);
+  } else if (Text.ends_with("-extended-lambda")) {
+    // With it the toolkit's headers declare more, such as `std::function`.
+    Found.CudaMacros.emplace_back("-D__CUDACC_EXTENDED_LAMBDA__");
   } else if (Source.match(Text)) {
     Found.Sources.emplace_back(Text.substr(Text.rfind('}') + 1));
   } else if (Text.contains("-std=") &&
