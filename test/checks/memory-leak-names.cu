@@ -1,4 +1,4 @@
-// A leak is named after what held it on the path that loses it.
+// A leak is named after what held it on the path that loses it, and is reported once.
 // RUN: %check %s cuda-memory-leak
 
 struct Queue {
@@ -17,4 +17,20 @@ bool enqueue(Queue *queue) {
   return true;
 fail:
   return false;
+}
+
+// The fault is the callee's, so its first caller stands for the others.
+float *buffers[8];
+int count;
+bool isTaken(const char *name);
+void keep(const char *name, float *buffer) {
+  if (isTaken(name))
+    throw 1;
+  buffers[count++] = buffer;
+}
+void keepAll() {
+  keep("a", new float[4]);
+  // CHECK: :[[@LINE-1]]:13: warning: 'buffer' is not freed when an exception is thrown
+  keep("b", new float[8]);
+  keep("c", new float[16]);
 }

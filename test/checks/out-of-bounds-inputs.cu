@@ -200,3 +200,33 @@ void launchSpread(int count, int width) {
   cudaMalloc(&rows, count * sizeof(float));
   spread<<<count, 1>>>(weights, rows, count, width);
 }
+
+// Only the first rounds are run, and they do not show where `starts` ends.
+__global__ void copyRows(const int *starts, const int *order, const int *in, int *out, int *sums, int rows, int width, int owned) {
+  const int lane = threadIdx.x % 32;
+  int row = (blockIdx.x * blockDim.x + threadIdx.x) / 32;
+  while (row < rows) {
+    const int first = starts[row], to = row < owned ? starts[order[row]] : first;
+    for (int i = lane; i < starts[row + 1] * width - first * width; i += 32)
+      out[to * width + i] = in[first * width + i];
+    for (int i = lane; i < starts[row + 1] - first; i += 32)
+      sums[to + i] = order[first + i];
+    row += blockDim.x * gridDim.x / 32;
+  }
+}
+void launchCopyRows(const int *starts, const int *order, const int *in, int *out, int *sums, int rows, int width, int owned) {
+  copyRows<<<(rows + 127) / 128, 512>>>(starts, order, in, out, sums, rows, width, owned);
+}
+
+// The accessor's null is for a vector that nobody launches with.
+struct Vector {
+  float *data;
+  size_t size;
+  float *raw() {
+    if (size > 0)
+      return data;
+    return nullptr;
+  }
+};
+__global__ void setFirst(float *out) { out[0] = 1; }
+void launchSetFirst(Vector &out) { setFirst<<<1, 1>>>(out.raw()); }

@@ -42,6 +42,10 @@ Footprint::Footprint(RunRecord Given) : Record(std::move(Given)) {
          Event.Is == PointerEvent::ConstEscape) &&
         Event.At->Is == ir::Op::Call)
       Ends.erase(Buffers.lookup(Event.Region));
+  // So may the rounds that were not run:
+  //   for (int row = warp; row < rows; row += warps) sum(starts[row]);
+  for (const RegionId Each : Log.CutShort)
+    Ends.erase(Buffers.lookup(Each));
 }
 
 Footprint::Buffer Footprint::bufferOf(const Access &Made) const {

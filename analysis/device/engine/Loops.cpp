@@ -279,6 +279,9 @@ bool SampledLoop::skipToLastRounds() {
 
 void SampledLoop::abandon() {
   R.Lost.approximation(Loop, "only the first rounds are run");
+  if (TestVaries && !IsTestOpen)
+    for (const Access &Made : llvm::drop_begin(R.Log.Accesses, AccessesBefore))
+      R.Log.CutShort.insert(Made.Address.Region);
   const SmallVector<Counter> Counters = steadyCounters();
   const Flow Start = R.Now;
   havocRounds();

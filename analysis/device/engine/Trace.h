@@ -289,6 +289,9 @@ struct Trace {
   std::vector<TaintUse> TaintUses;
   std::vector<PointerEvent> PointerEvents;
   std::vector<UnwrittenPart> Unwritten;
+  /// What is accessed in a loop that was left while some threads had rounds to
+  /// go, and that not all threads need leave together.
+  llvm::DenseSet<RegionId> CutShort;
   /// The threads at each call of `printf`.
   std::vector<Guards> Prints;
   /// The statements that the whole block began together, each with the number

@@ -15,15 +15,18 @@ static bool isDeviceBuffer(const Path &P, Value Address) {
          models::isLinearDeviceMemory(Address->object()->Family);
 }
 
-/// Whether \p Case takes for a size the 0 that it has until it is set. Some
-/// test turns that away, though a join may have lost it:
+/// Whether \p Case takes for a size or a pointer the 0 that it has until it is
+/// set. Some test turns that away, though a join may have lost it, or the
+/// program knows better:
 ///   if (hasOption("pitch")) pitch = atoi(text);
+///   T *raw() { return size() > 0 ? data() : nullptr; }
 static bool isUnset(const Path &P, const LaunchPart &Given,
                     const Assumptions &Case) {
   const Range Values = P.Known.rangeOf(Given.Held);
-  return !Given.isPointer() && Given.Held->Is == Kind::Select &&
-         Case.number(Given.Held) == 0 && !Values.empty() &&
-         (Values.high() >= INT32_MAX || Given.Holder->Of->Bits == 64);
+  return Given.Held->Is == Kind::Select && Case.number(Given.Held) == 0 &&
+         !Values.empty() &&
+         (Given.isPointer() || Values.high() >= INT32_MAX ||
+          Given.Holder->Of->Bits == 64);
 }
 
 LaunchValue LaunchRecorder::describe(const Path &P, const LaunchCall &Call,

@@ -89,6 +89,8 @@ private:
   /// Every entry came to its end, so those two lists lack nothing of this unit.
   bool HasSeenAll = false;
   std::vector<std::pair<Leak, const ir::Entity *>> Doubtful;
+  /// Each throw that loses a caller's resource, and the leak reported for it.
+  llvm::DenseMap<SourceLocation, const Node *> DroppingThrows;
   /// For each holder, a call that releases what an earlier call has put there.
   llvm::DenseMap<const ir::Entity *, const Site *> Releases;
   /// The holders that an entry leaves filled, each with those beside it.
@@ -399,6 +401,14 @@ void LeakChecker::endEntry(bool) {
       Found.Lost = Found.Lost->seenWith(Made);
       Found.How = Loss::Dropped;
     }
+    // A callee that drops what it was given is one fault, whoever calls it:
+    //   void add(Plugin *p) { if (isTaken(p)) throw Clash(); all.push_back(p);
+    //   }
+    if (Found.Lost->Node->Is == Op::Throw &&
+        Found.Lost->seenWith(Made) != Found.Lost &&
+        DroppingThrows.try_emplace(Found.Lost->Node->Loc, Found.Anchor->Node)
+                .first->second != Found.Anchor->Node)
+      continue;
     Found.IsOnlyOnFailure = !Now.LostOnSuccess.contains(Made);
     if (Found.Loop)
       Found.LastReleased = Now.ReleasedAfterLoop.lookup(Made);
