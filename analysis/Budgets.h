@@ -125,6 +125,10 @@ constexpr uint64_t StepsBeforeLastBlock = StepsPerRun / 3;
 /// After so many in one block, loops run as few rounds as can be, so that the
 /// code behind them is still reached.
 constexpr uint64_t StepsBeforeHurry = StepsPerRun / 4;
+/// A round that takes fewer than these is still followed by a second.
+constexpr uint64_t StepsOfCheapRound = StepsPerRun / 1000;
+/// From then on, arithmetic of so many nodes of the IR is left out too.
+constexpr uint64_t LongFunction = 400;
 /// After so many, further blocks and launches run only the first and last
 /// rounds of their loops.
 constexpr uint64_t StepsBeforeBrief = StepsPerRun / 12;

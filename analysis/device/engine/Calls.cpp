@@ -50,6 +50,11 @@ Value Calls::dispatch(const CallSite &Call, bool HasObject) {
                                       : Value::vague();
   if (Call.Callee->body() && skipRegisterWork(R, I.Order, Call))
     return {};
+  if (Call.Callee->body() && isSpareArithmetic(R, Call)) {
+    R.Lost.gap(Call.At, "this long computation is left out, to save steps");
+    I.Things.memory().havocAll();
+    return I.Unknown.call(models::DeviceOp::Opaque, Call);
+  }
   if (Call.Callee->body())
     return enter(Call, HasObject);
   if (Call.Callee->IsUserCode && Call.Callee->IsUserProvided)

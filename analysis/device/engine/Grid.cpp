@@ -103,9 +103,10 @@ void Grid::runBlock(std::optional<Triple> Index) {
   R.Now.Running = Always;
   R.Parted.clear();
   R.HoldsLock = false;
-  R.HurryAfter =
-      R.spent() + (Given.isSearch() ? Given.MostSteps / 4
-                                    : budget::device::StepsBeforeHurry);
+  R.HurryAfter = R.spent();
+  if (!Given.IsHurried)
+    R.HurryAfter += Given.isSearch() ? Given.MostSteps / 4
+                                     : budget::device::StepsBeforeHurry;
   // A later block mostly does in its loops what the first has done.
   const bool IsBrief =
       !CoversGrid &&

@@ -24,6 +24,8 @@ void Features::add(const Features &Other) {
   OtherAssembly |= Other.OtherAssembly;
   WarpOperation |= Other.WarpOperation;
   Allocation |= Other.Allocation;
+  UnknownCall |= Other.UnknownCall;
+  Size = llvm::SaturatingAdd(Size, Other.Size);
   for (unsigned Axis = 0; Axis < 3; ++Axis) {
     ThreadAxes[Axis] |= Other.ThreadAxes[Axis];
     BlockAxes[Axis] |= Other.BlockAxes[Axis];
@@ -125,6 +127,7 @@ void KernelFeatures::addAssembly(StringRef Text, Features &Found) {
 }
 
 void KernelFeatures::addCall(const ir::Function *Callee, Features &Found) {
+  Found.UnknownCall |= !Callee;
   if (!Callee || Callee->IsKernel)
     return;
   if (Callee->body())
@@ -142,6 +145,9 @@ void KernelFeatures::addCall(const ir::Function *Callee, Features &Found) {
                    Does.Op == DeviceOp::GroupBarrier || Does.Steps.Waits;
   Found.WarpOperation |= models::isWarpOperation(Does.Op);
   Found.Allocation |= Does.Op == DeviceOp::Allocate;
+  Found.UnknownCall |= (Callee->IsUserCode && Callee->IsUserProvided) ||
+                       Does.Op == DeviceOp::Unmodelled ||
+                       Does.Op == DeviceOp::UnmodelledInWarp;
   Found.ThreadAxes[0] |=
       Does.Op == DeviceOp::GroupRank || Does.Op == DeviceOp::Lane;
   Found.BlockAxes[0] |= Does.Op == DeviceOp::GroupBlockRank;
@@ -162,6 +168,7 @@ Features KernelFeatures::gather(const Node &Root) {
   AxisFinder Axes;
   ir::walk(&Root, [&](const Node &Each) {
     Axes.visit(Each);
+    Found.Size = llvm::SaturatingAdd<uint64_t>(Found.Size, 1);
     Found.Allocation |= Each.Is == Op::Allocate;
     if (Each.Is == Op::Asm)
       addAssembly(Each.Text, Found);

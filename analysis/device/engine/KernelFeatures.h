@@ -23,6 +23,10 @@ struct Features {
   bool Multiplies = false, OtherAssembly = false;
   bool WarpOperation = false;
   bool Allocation = false;
+  /// A call whose effect on other threads is not known.
+  bool UnknownCall = false;
+  /// The nodes of its code, counted again for each call.
+  uint64_t Size = 0;
   /// The axes along which it asks for the thread's and the block's index.
   std::array<bool, 3> ThreadAxes{}, BlockAxes{};
   llvm::SmallSetVector<const ir::Variable *, 4> SharedVariables;

@@ -194,8 +194,14 @@ bool SampledLoop::hasRunEnough() const {
   if (DoubtfulRounds > (MayPart ? TreeRounds : FirstRounds) &&
       !isRingWorthFollowing())
     return true;
+  // Only its second round takes a thread to another's element here:
+  //   if (t == 0) for (int k = 0; k < 64; ++k) sum += partial[k];
   if (R.spent() > R.HurryAfter)
-    return Rounds >= (Summary.HasBarrier ? FirstRounds : 1);
+    return Rounds >=
+           (Summary.HasBarrier ||
+                    R.spent() - StepsBefore < budget::device::StepsOfCheapRound
+                ? FirstRounds
+                : 1);
   // A tree reduction has no counter to skip by, and must get to its end:
   //   for (int half = 512; half > 0; half /= 2)
   if (Rounds < (Summary.Counters.empty() ? TreeRounds : FirstRounds))

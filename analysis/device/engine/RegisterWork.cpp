@@ -43,4 +43,23 @@ bool skipRegisterWork(Run &R, Barriers &Order, const CallSite &Call) {
   return true;
 }
 
+bool isSpareArithmetic(Run &R, const CallSite &Call) {
+  if (R.spent() <= R.HurryAfter || R.Given.isProbe() ||
+      (Call.Gives.Is != ir::Type::Float && Call.Gives.Is != ir::Type::Void))
+    return false;
+  const Features &Does = R.Code.of(*Call.Callee);
+  if (Does.Size < budget::device::LongFunction || Does.cooperates() ||
+      Does.Multiplies || Does.OtherAssembly || Does.Allocation ||
+      Does.UnknownCall)
+    return false;
+  SmallVector<RegionId> Written;
+  return llvm::all_of(Call.Arguments, [&](const Argument &Each) {
+    if (Each.Held.Region > 0)
+      return R.Log.Regions[Each.Held.Region].In != Space::Shared &&
+             (Each.isPointer() ? Each.Of->Element : Each.Of)->IsConst;
+    return !(Each.Held.IsVague && (Each.IsAddress || Each.isPointer())) &&
+           findNumbers(R, Call.Things, Each.Held, false, 0, Written);
+  });
+}
+
 } // namespace cudatidy::device

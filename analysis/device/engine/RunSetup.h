@@ -30,6 +30,8 @@ struct RunSetup : Setting {
   bool IsLastBlock = false;
   /// Another run has seen the middle rounds of its loops.
   bool IsBrief = false;
+  /// It saves steps from its start, as any run does once they are scarce.
+  bool IsHurried = false;
   uint64_t MostSteps = budget::device::StepsPerRun;
 
   static RunSetup probeOf(const ir::Function &Kernel) {

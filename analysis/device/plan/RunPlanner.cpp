@@ -58,13 +58,29 @@ std::optional<Outcome> RunPlanner::attempt(RunSetup Given) {
   if (Steps >= StepsPerKernel)
     return std::nullopt;
   Given.MostSteps = std::min(Given.MostSteps, StepsPerKernel - Steps);
+  Given.IsHurried = 2 * CostliestRun > StepsPerKernel - Steps;
   RunRecord Record = runGrid(Given, Code);
   if (Out)
     printRun(*Out, *Printer, Given, Record.Log);
   Outcome Seen(std::move(Record), Given);
   Steps += Seen.Steps;
   IsFinished |= Seen.End != Ending::CutOff;
-  return Seen;
+  CostliestRun = std::max(CostliestRun, Seen.Steps);
+  if (Seen.End != Ending::CutOff || Given.IsHurried ||
+      Given.For == Purpose::Barriers ||
+      2 * Seen.Steps <= StepsPerKernel - Steps)
+    return Seen;
+  // A run in a hurry may get to the code that this one has not reached.
+  std::optional<Outcome> Hurried = attempt(Given);
+  if (!Hurried || Hurried->End == Ending::CutOff)
+    return Seen;
+  for (const Fault &Each : Seen.Faults)
+    if (llvm::none_of(Hurried->Faults,
+                      [&](const Fault &Again) { return isSame(Again, Each); }))
+      Hurried->Faults.push_back(Each);
+  Judged.record(Shortfall::Gap, Function.Loc,
+                "the steps ran out, so most loops were run for only one round");
+  return Hurried;
 }
 
 /// Makes \p Seen one of the runs by which the kernel counts as judged, so what

@@ -55,7 +55,7 @@ private:
   /// trial.
   llvm::DenseSet<llvm::hash_code> Done;
   std::set<Triple> BlocksRun;
-  uint64_t Steps = 0;
+  uint64_t Steps = 0, CostliestRun = 0;
   bool IsFinished = false;
 };
 
