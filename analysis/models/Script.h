@@ -57,6 +57,7 @@ enum class Primitive : uint8_t {
   Fill,
   Release,
   Escape,
+  Resident,
   Forget,
   Unseen,
   Wait,

@@ -34,7 +34,7 @@ std::string nameOfPlace(Value Place) {
 std::string nameOfValue(Value V) {
   if (V->object() && V->object()->Variable)
     return nameOfPlace(V);
-  if (const Value Place = placeBehind(V->Root))
+  if (const Value Place = placeBehind(withoutNull(V->Root)->Root))
     return nameOfPlace(Place);
   return V->Root->Name ? V->Root->Name->Name.str() : "";
 }

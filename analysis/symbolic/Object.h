@@ -93,6 +93,15 @@ inline Value withoutBases(Value Address) {
   return Address->isBaseClass() ? withoutBases((*Address)[0]) : Address;
 }
 
+/// The pointer that \p Address is unless it is null:
+///   T *raw() { return empty() ? nullptr : data(); }
+inline Value withoutNull(Value Address) {
+  for (const unsigned Arm : {1, 2})
+    if (Address->Is == Kind::Select && (*Address)[Arm]->integer() == 0)
+      return (*Address)[3 - Arm];
+  return Address;
+}
+
 inline Value withoutOffset(Value Address) {
   return Address->Is == Kind::Offset ? (*Address)[0] : Address;
 }

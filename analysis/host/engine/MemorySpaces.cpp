@@ -21,10 +21,17 @@ void noteOnHost(Run &R, Value Address) {
   remembered(R, "on host", Address) = Address;
 }
 
+void noteOnDevice(Run &R, Value Address) {
+  remembered(R, "on device", Address) = Address;
+}
+
 /// The side of an unknown \p Address, as far as where it was read from shows.
 static std::optional<Space> sideBySource(Run &R, Value Address) {
+  Address = withoutNull(Address->Root);
   if (Address->Root->Is != Kind::Initial)
     return std::nullopt;
+  if (remembered(R, "on device", Address->Root))
+    return Space::Device;
   if (remembered(R, "on host", Address->Root))
     return R.Unit.Traits.pinsMemory() ? std::nullopt
                                       : std::optional(Space::Host);

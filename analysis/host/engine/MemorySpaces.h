@@ -11,6 +11,8 @@ bool isOnDevice(Value Address);
 bool isSymbol(Value Address);
 /// Notes that the unknown \p Address is that of ordinary host memory.
 void noteOnHost(Run &R, Value Address);
+/// Notes that it is that of device memory.
+void noteOnDevice(Run &R, Value Address);
 bool isPageable(Run &R, const Path &P, Value Address);
 bool isPinned(const Path &P, Value Address);
 

@@ -1,5 +1,6 @@
 #include "analysis/host/engine/Scripts.h"
 #include "analysis/Budgets.h"
+#include "analysis/host/engine/MemorySpaces.h"
 #include "analysis/host/engine/Shapes.h"
 #include "analysis/host/engine/StandardModels.h"
 #include "analysis/host/engine/Tensors.h"
@@ -262,6 +263,9 @@ void ScriptRun::act(const Formula &E) {
       readLayout(R, *P, V, false);
     R.Mem.escape(*P,
                  Subject.IsObject ? readGhost(R, *P, V, Ghost::Pointer) : V);
+    break;
+  case Primitive::Resident:
+    noteOnDevice(R, V);
     break;
   case Primitive::Forget:
     R.Mem.invalidateMembers(*P, V);
