@@ -115,6 +115,8 @@ namespace device {
 constexpr uint64_t StepsPerRun = 12'000'000,
                    StepsPerKernel = StepsPerRun * 3 / 2,
                    StepsPerTemplate = StepsPerRun * 2;
+/// Few kernels have a fault to confirm, so those may take longer.
+constexpr uint64_t StepsPerSuspect = StepsPerRun * 4;
 /// The probe has two lanes and runs each loop twice, so it needs far fewer.
 constexpr uint64_t StepsPerProbe = 2'000'000;
 /// What a node of the IR and an operation on conditions cost, in the time of

@@ -46,6 +46,30 @@ static Code compareTypes(Frame &F, const CXXOperatorCallExpr *Call) {
           (Call->getOperator() == OO_EqualEqual));
 }
 
+/// The elements of a `std::array` are where the object is.
+static std::optional<Lowered> lowerArrayMethod(Frame &F, const CallExpr *Call,
+                                               const CXXMethodDecl *Method,
+                                               const Expr *Object,
+                                               const ir::Type &Class) {
+  const Model Does = models::modelOf(Method);
+  if (Does != Model::Element && Does != Model::Get && Does != Model::Size)
+    return std::nullopt;
+  const Expr *Array = Object ? Object : Call->getArg(0);
+  const Code Start = Array->getType()->isPointerType() ? lowerValue(F, Array)
+                                                       : lowerAddress(F, Array);
+  const ir::Type *Gives = F.Build.type(Call->getType());
+  if (Does == Model::Size)
+    return Lowered{F.Build.sequence(
+        Call, {Start, F.Build.constant(Call, Gives, *Class.Length)})};
+  if (Does == Model::Get)
+    return Lowered{Start, Call->isGLValue()};
+  return Lowered{
+      F.Build.offset(Call, Start,
+                     lowerValue(F, Call->getArg(Call->getNumArgs() - 1)),
+                     Gives),
+      true};
+}
+
 static std::optional<Lowered> lowerMethod(Frame &F, const CallExpr *Call,
                                           const CXXMethodDecl *Method,
                                           Code Result) {
@@ -71,6 +95,9 @@ static std::optional<Lowered> lowerMethod(Frame &F, const CallExpr *Call,
                           ir::YieldsAddress),
         true};
   }
+  if (Class->Standard == models::Class::Array && Class->Length &&
+      !Call->isTypeDependent())
+    return lowerArrayMethod(F, Call, Method, Object, *Class);
   if (!Object || !isa<CXXConversionDecl>(Method))
     return std::nullopt;
   // A lambda without captures turns into a pointer to its body.

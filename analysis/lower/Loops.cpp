@@ -32,15 +32,37 @@ static Code askVector(Frame &F, const Stmt *At, const VarDecl *Range,
   return Made;
 }
 
-/// A loop over an array or a vector counts an index, which the engines follow
-/// better than a pair of iterators. Null for any other range.
+/// The array behind the list in `for (int step : {16, 8, 4})`, or null.
+static const ir::Type *bracedListOf(Frame &F, const CXXForRangeStmt *For) {
+  const auto *List = dyn_cast<CXXStdInitializerListExpr>(
+      For->getRangeInit()->IgnoreImplicit());
+  const ir::Type *Array =
+      List ? F.Build.type(List->getSubExpr()->getType()) : nullptr;
+  return Array && Array->Length && Array->Element->isInteger() ? Array
+                                                               : nullptr;
+}
+
+/// The address of the first element of the `std::initializer_list` at \p List.
+static Code elementsOfList(Builder &Build, const Stmt *At, const ir::Type &Of,
+                           Code List) {
+  const ir::Field *First =
+      *llvm::find_if(Of.layout().Fields, [](const ir::Field *Each) {
+        return Each->Of->isPointer();
+      });
+  return Build.load(At, First->Of, Build.member(At, List, First));
+}
+
+/// A loop over an array, a list or a vector counts an index, which the engines
+/// follow better than a pair of iterators. Null for any other range.
 static Code lowerIndexedLoop(Frame &F, const CXXForRangeStmt *For) {
   Builder &Build = F.Build;
   const auto *Range = cast<VarDecl>(For->getRangeStmt()->getSingleDecl());
   const ir::Type *Of = Build.type(Range->getType().getNonReferenceType());
   const bool IsVector = Of->Standard == models::Class::Vector;
   const Expr *Current = currentElementOf(For);
-  if ((!IsVector && !Of->Length) || !Current)
+  const ir::Type *List = bracedListOf(F, For);
+  const std::optional<int64_t> Length = (List ? List : Of)->Length;
+  if ((!IsVector && !Length) || !Current)
     return nullptr;
 
   const Code Init = lowerStatement(F, For->getInit());
@@ -55,11 +77,13 @@ static Code lowerIndexedLoop(Frame &F, const CXXForRangeStmt *For) {
   const Code Test = Build.compare(
       For, Build.Long, ir::Predicate::Less, Build.load(For, Build.Long, Index),
       IsVector ? askVector(F, For, Range, models::Model::Size)
-               : Build.constant(For, Build.Long, *Of->Length));
+               : Build.constant(For, Build.Long, *Length));
+  const Code Whole = Build.addressOf(For, F.local(Range));
   F.Substitutes[Current] = Build.offset(
       For,
       IsVector ? askVector(F, For, Range, models::Model::Get)
-               : Build.addressOf(For, F.local(Range)),
+      : List   ? elementsOfList(Build, For, *Of, Whole)
+               : Whole,
       Build.load(For, Build.Long, Index), Build.type(Current->getType()));
   const Code Body = inScope(F, For,
                             {lowerDefinition(F, For->getLoopVariable(), For),

@@ -7,14 +7,21 @@ using namespace clang;
 
 namespace cudatidy::models {
 
+/// libcu++'s `array` is the standard's, for use in kernels too.
+static bool isStandardClass(const CXXRecordDecl *Record) {
+  return Record->isInStdNamespace() ||
+         (Record->getName() == "array" &&
+          outermostNamespace(Record) == "cuda" && isTemplateLibrary(Record));
+}
+
 static const ClassTemplateSpecializationDecl *standardClass(QualType Type) {
   const auto *Instance = dyn_cast_or_null<ClassTemplateSpecializationDecl>(
       Type.isNull() ? nullptr : Type->getAsCXXRecordDecl());
-  return Instance && Instance->isInStdNamespace() ? Instance : nullptr;
+  return Instance && isStandardClass(Instance) ? Instance : nullptr;
 }
 
 static Class classOf(const CXXRecordDecl *Record) {
-  if (!Record || !Record->isInStdNamespace())
+  if (!Record || !isStandardClass(Record))
     return Class::Other;
   // libstdc++ keeps the methods of shared_ptr in two bases.
   return llvm::StringSwitch<Class>(Record->getName())

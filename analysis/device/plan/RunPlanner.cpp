@@ -8,10 +8,9 @@
 #include "analysis/device/plan/Causes.h"
 #include "analysis/device/plan/Shapes.h"
 #include "analysis/device/plan/Trials.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 namespace cudatidy::device {
-
-using budget::device::StepsPerKernel;
 
 /// Under another guess, an access may race with another partner.
 static bool bearsOut(const Fault &Again, const Fault &Seen) {
@@ -55,10 +54,10 @@ RunSetup RunPlanner::guess(const Launch *From, Triple Block) const {
 
 /// Empty if the steps have run out.
 std::optional<Outcome> RunPlanner::attempt(RunSetup Given) {
-  if (Steps >= StepsPerKernel)
+  if (Steps >= MostSteps)
     return std::nullopt;
-  Given.MostSteps = std::min(Given.MostSteps, StepsPerKernel - Steps);
-  Given.IsHurried = 2 * CostliestRun > StepsPerKernel - Steps;
+  Given.MostSteps = std::min(Given.MostSteps, MostSteps - Steps);
+  Given.IsHurried = 2 * CostliestRun > MostSteps - Steps;
   RunRecord Record = runGrid(Given, Code);
   if (Out)
     printRun(*Out, *Printer, Given, Record.Log);
@@ -67,8 +66,7 @@ std::optional<Outcome> RunPlanner::attempt(RunSetup Given) {
   IsFinished |= Seen.End != Ending::CutOff;
   CostliestRun = std::max(CostliestRun, Seen.Steps);
   if (Seen.End != Ending::CutOff || Given.IsHurried ||
-      Given.For == Purpose::Barriers ||
-      2 * Seen.Steps <= StepsPerKernel - Steps)
+      Given.For == Purpose::Barriers || 2 * Seen.Steps <= MostSteps - Steps)
     return Seen;
   // A run in a hurry may get to the code that this one has not reached.
   std::optional<Outcome> Hurried = attempt(Given);
@@ -121,6 +119,7 @@ void RunPlanner::keep(ArrayRef<Fault> Faults) {
 /// well enough.
 void RunPlanner::confirm(std::vector<Fault> &Faults, ArrayRef<RunSetup> Others,
                          Fit Needed, WhenCutOff Policy) {
+  const llvm::SaveAndRestore Raised(MostSteps, budget::device::StepsPerSuspect);
   unsigned Agreed = 0;
   for (const RunSetup &Other : Others) {
     if (Faults.empty())
@@ -360,7 +359,13 @@ void RunPlanner::runGuesses(const Launch *From, Filter Believed) {
   if (Reached >= fit::Doubtful &&
       (Best->HasBlockBarrier ||
        (!Best->HasWarpBarrier && !Uses.SharedVariables.empty())))
-    llvm::erase(Shapes, Triple{WarpSize, 1, 1});
+    llvm::erase_if(Shapes, [&](Triple Shape) {
+      // One with an operation of a whole warp needs at least that:
+      //   ldmatrix(fragment, tile + threadIdx.y * 16 * stride);
+      return Shape == Triple{WarpSize, 1, 1} ||
+             (threadsIn(Shape) < WarpSize &&
+              (Uses.Multiplies || Uses.WarpOperation));
+    });
   // Code that never asks for its thread's index may be meant for one thread.
   if ((!llvm::is_contained(Uses.ThreadAxes, true) || Reached < fit::Doubtful) &&
       llvm::none_of(Faults, std::mem_fn(&Fault::HasGuardedSibling)))

@@ -56,6 +56,8 @@ private:
   llvm::DenseSet<llvm::hash_code> Done;
   std::set<Triple> BlocksRun;
   uint64_t Steps = 0, CostliestRun = 0;
+  /// No run goes past so many steps in all.
+  uint64_t MostSteps = budget::device::StepsPerKernel;
   bool IsFinished = false;
 };
 
