@@ -12,6 +12,7 @@
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
+#include "llvm/Support/SaveAndRestore.h"
 #include <set>
 
 using namespace llvm;
@@ -44,9 +45,12 @@ private:
   std::vector<PythonStatement> Statements;
   /// The statements that assign to a name, add to it, or return from it.
   StringMap<std::vector<int>> Sources;
+  /// Calls within calls would otherwise take quadratic time.
+  int64_t TokensLeft = 4 << 20;
 
   // These are for the call that is being read.
   int Call = 0;
+  unsigned Depth = 0;
   Extension Found;
   std::set<std::pair<StringRef, Purpose>> Followed;
 };
@@ -197,6 +201,13 @@ static size_t endOfItem(Tokens Code, bool StopsAtComma) {
 }
 
 void Script::gather(Tokens Code, Purpose For, bool IsCertain) {
+  // No real script nests keys or chains names so deeply, and the stack is
+  // finite.
+  constexpr unsigned Deepest = 200;
+  const SaveAndRestore Deeper(Depth, Depth + 1);
+  TokensLeft -= static_cast<int64_t>(Code.size());
+  if (Depth > Deepest || TokensLeft < 0)
+    return;
   // Either side of `a if b else c` may be left out.
   const bool HasChoice = any_of(Code, [](auto &Each) { return Each.is("if"); });
   for (size_t I = 0; I < Code.size(); ++I) {
@@ -220,7 +231,8 @@ void Script::gather(Tokens Code, Purpose For, bool IsCertain) {
 std::vector<Extension> Script::extensions() {
   std::vector<Extension> All;
   for (const auto &[Index, Each] : enumerate(Statements))
-    for (Tokens Rest = Each.Tokens; Rest.size() > 2; Rest = Rest.drop_front()) {
+    for (Tokens Rest = Each.Tokens; Rest.size() > 2 && TokensLeft > 0;
+         Rest = Rest.drop_front()) {
       if (!Rest[1].is("(") || Each.Tokens[0].is("def") ||
           !(Rest[0].is("CUDAExtension") || Rest[0].is("CppExtension") ||
             Rest[0].is("load")))
