@@ -156,7 +156,8 @@ static bool isInstalled(const Skimmed::Include &Include) {
   return IsStandard || isInToolkit(Include.Name) ||
          (Include.Angled &&
           (IsIn("/usr/include") || IsIn(resourceFolder() + "/include") ||
-           IsIn(dialectFolder() + "/fallback") ||
+           (IsIn(dialectFolder() + "/fallback") &&
+            !isTorchHeader(Include.Name)) ||
            StringRef(Include.Name).starts_with("sys/")));
 }
 

@@ -1,0 +1,4 @@
+// PyTorch's Python package has this older name for the header below, and
+// conda's libtorch does not.
+
+#include <ATen/cuda/Atomic.cuh>
