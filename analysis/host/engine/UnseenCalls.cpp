@@ -89,12 +89,21 @@ static void handOver(Run &R, Path &P, const Call &Made, size_t Index,
   }
 }
 
+/// A library's constructor may give its object to a parent that it is shown:
+///   new QLabel(window);
+static bool takesParent(const ir::Function &Method) {
+  return Method.Does == ir::Function::Role::Constructor &&
+         llvm::any_of(Method.Parameters, [](const ir::Variable *Each) {
+           return Each->Of->isPointer() && !Each->Of->Element->IsConst &&
+                  Each->Of->Element->Is == ir::Type::Record;
+         });
+}
+
 static void handOverObject(Run &R, Path &P, const ir::Function &Method,
                            Value This) {
   const bool IsHarmless = isHarmless(R, &Method);
   // A method that cannot be seen may register its object, or delete it.
-  if (Method.IsUserCode && !IsHarmless && !Method.IsConst &&
-      Method.Does != ir::Function::Role::Constructor)
+  if (Method.IsUserCode ? !IsHarmless && !Method.IsConst : takesParent(Method))
     R.Mem.escape(P, This, Ownership::Lent);
   if (Method.IsConst && !Method.isLambda())
     return;
