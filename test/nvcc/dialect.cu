@@ -5,6 +5,10 @@
 
 #include <cuda/barrier>
 #include <cuda_fp16.h>
+#if __has_include(<nvtx3/nvToolsExt.h>)
+#include <nvToolsExt.h>
+#include <nvToolsExtCudaRt.h>
+#endif
 
 #if !defined(__NVCC__) || !__CUDACC__
 #error the file expects nvcc
