@@ -85,6 +85,8 @@ constexpr size_t UnreadStatuses = 64, ToleratedFailures = 32, OpenLaunches = 64,
 /// choices come out, and the unknowns that get trial values.
 constexpr size_t RecordsPerLaunch = 6;
 constexpr unsigned LaunchMembers = 128;
+/// An array of numbers in an argument is followed if it may hold a shape.
+constexpr int64_t LaunchElements = 8;
 constexpr size_t LaunchChoices = 8, LaunchUnknowns = 8;
 
 } // namespace host

@@ -53,7 +53,11 @@ struct LaunchValue {
   /// An index into Launch::Buffers, and the bytes from that buffer's start.
   std::optional<unsigned> Buffer;
   LaunchNumber Offset;
-  /// The known members and base classes of a struct or closure.
+  /// It is in an array, as each size of a tensor accessor is, so the kernel
+  /// need not read it.
+  bool IsElement = false;
+  /// The known members and base classes of a struct or closure, or the elements
+  /// of a short array.
   std::vector<std::pair<const ir::Field *, LaunchValue>> Members;
 };
 

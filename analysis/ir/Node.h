@@ -218,6 +218,8 @@ enum Flag : uint16_t {
   FailsTest = 1 << 11,
   /// Block: the user wrote its braces. Label: the user named it.
   IsWritten = 1 << 12,
+  /// Binary: it is a step of a library's, which takes care that it fits.
+  IsModelled = 1 << 12,
   /// There is a Label in it, or it is one.
   HoldsLabel = 1 << 13,
   /// Loop: its condition rests on a template's parameter. Binary: its type

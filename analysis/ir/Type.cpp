@@ -28,4 +28,15 @@ std::optional<SmallVector<const Field *, 2>> pathToBase(const Type &Derived,
   return std::nullopt;
 }
 
+const Field *memberNamed(const Type &Class, StringRef Name) {
+  for (const Field *Part : Class.layout().Fields) {
+    if (Part->Name == Name)
+      return Part;
+    if (const Field *Inherited =
+            Part->SharesAddress ? memberNamed(*Part->Of, Name) : nullptr)
+      return Inherited;
+  }
+  return nullptr;
+}
+
 } // namespace cudatidy::ir

@@ -149,4 +149,7 @@ private:
 std::optional<SmallVector<const Field *, 2>> pathToBase(const Type &Derived,
                                                         const Type &Base);
 
+/// A member of \p Class, or of a base that has its address. Null if none.
+const Field *memberNamed(const Type &Class, StringRef Name);
+
 } // namespace cudatidy::ir

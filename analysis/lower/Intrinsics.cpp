@@ -1,4 +1,5 @@
 #include "analysis/lower/Intrinsics.h"
+#include "analysis/lower/Accessors.h"
 #include "analysis/lower/Calls.h"
 #include "analysis/lower/Dependent.h"
 #include "analysis/models/DeviceBuiltins.h"
@@ -98,6 +99,9 @@ static std::optional<Lowered> lowerMethod(Frame &F, const CallExpr *Call,
   if (Class->Standard == models::Class::Array && Class->Length &&
       !Call->isTypeDependent())
     return lowerArrayMethod(F, Call, Method, Object, *Class);
+  if (const std::optional<Lowered> Made =
+          lowerAccessorMethod(F, Call, Method, Result))
+    return Made;
   if (!Object || !isa<CXXConversionDecl>(Method))
     return std::nullopt;
   // A lambda without captures turns into a pointer to its body.

@@ -47,7 +47,8 @@ constexpr Word Words[] = {{"this", P::This, {}},
                           {"itemsize", P::ItemSize, 1},
                           {"storage", P::Storage, 1},
                           {"data", P::Data, 1},
-                          {"layout", P::Layout, 1}};
+                          {"layout", P::Layout, 1},
+                          {"axes", P::Axes, 1}};
 
 /// From the loosest to the tightest.
 constexpr std::pair<llvm::StringLiteral, Primitive> Operators[] = {

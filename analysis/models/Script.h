@@ -74,6 +74,7 @@ enum class Primitive : uint8_t {
   Storage,
   Data,
   Layout,
+  Axes,
 };
 
 struct Formula {

@@ -102,4 +102,12 @@ bool isTemplateLibrary(const Decl *Declaration) {
   return false;
 }
 
+bool isTensorAccessor(const CXXRecordDecl *Class) {
+  StringRef Name = Class->getName();
+  Name.consume_back("Base");
+  return Name.ends_with("TensorAccessor") &&
+         llvm::is_contained<StringRef>({"at", "torch"},
+                                       outermostNamespace(Class));
+}
+
 } // namespace cudatidy::models

@@ -27,6 +27,9 @@ constexpr llvm::StringLiteral TorchTensor = "at::Tensor";
 
 bool isDefined(const TorchClass &Class, clang::ASTContext &Context);
 
+/// Whether \p Class is one of PyTorch's tensor accessors, or a base of one.
+bool isTensorAccessor(const clang::CXXRecordDecl *Class);
+
 /// The name, without its folder, of the file that holds \p Declaration.
 llvm::StringRef headerOf(const clang::Decl *Declaration);
 

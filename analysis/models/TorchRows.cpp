@@ -91,7 +91,7 @@ static constexpr ClassRow Rows[] = {
      "escape(if(element, 0, this.pointer)); done(element == 0); result = "
      "data(this)"},
     {TENSOR, "*packed_accessor packed_accessor32 packed_accessor64", "",
-     "stride(this, unknown); result.data_ = data(this)"},
+     "layout(this); axes(this); result.data_ = data(this)"},
     {TENSOR, "accessor", "", "stride(this, unknown); escape(this)"},
 
     // New tensors.

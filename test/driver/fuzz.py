@@ -45,7 +45,7 @@ VALUES = [*NUMBERS, "$0", "$1", "$7", "$-1", "this", "result", "thread", "elemen
 FIELDS = ["pointer", "extent", "space", "device", "stream", "shape", "strides", "dtype", "contiguous", "cells", "none"]
 WORDS = {"if": 3, "or": 2, "reshape": 2, "size": 2, "stride": 2, "unseen": 0}
 WORDS |= dict.fromkeys(["done", "allocate", "fill", "release", "escape", "resident", "forget", "wait", "check"], 1)
-WORDS |= dict.fromkeys(["list", "rank", "count", "itemsize", "storage", "data", "layout"], 1)
+WORDS |= dict.fromkeys(["list", "rank", "count", "itemsize", "storage", "data", "layout", "axes"], 1)
 MODELLED = """
 template <class T> struct Buffer { Buffer(long); ~Buffer(); T *data(); Buffer cut(long, Buffer &); T *cells; };
 Buffer<int> make(std::initializer_list<long>, cudaStream_t);

@@ -188,7 +188,7 @@ void Grid::bindValue(const Value &Address, const ir::Entity &Named,
                         regionOf(*Passed.Buffer, Named, *Offset)));
   }
   for (const auto &[Part, Member] : Passed.Members)
-    if (Of.Is == ir::Type::Record && !Part->IsBitField)
+    if (Of.isAggregate() && !Part->IsBitField)
       bindValue(advance(Address, Part->Offset), *Part, Member);
 }
 

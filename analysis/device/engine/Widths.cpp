@@ -102,6 +102,8 @@ Value Widths::operate(const Node &At, const Value &A, const Value &B,
                       NumberType Type) {
   const Operation Which = At.operation();
   Value Made = calculate(Which, A, B, Type);
+  if (At.Is == ir::Op::Binary && At.has(ir::IsModelled))
+    return Made;
   const bool IsMeant = R.Given.For == Purpose::Extremes;
   const bool Grows = Which == Operation::Add || Which == Operation::Multiply ||
                      Which == Operation::ShiftLeft;

@@ -43,6 +43,8 @@ LaunchValue LaunchRecorder::describe(const Path &P, const LaunchCall &Call,
                                      std::move(Inner));
   if (!Given.Held)
     return Described;
+  if (const auto *Part = dyn_cast<ir::Field>(Given.Holder))
+    Described.IsElement = Part->Parent->Is == ir::Type::Array;
   if (!isDeviceBuffer(P, Given.Held)) {
     if (isUnset(P, Given, Builder.known()))
       return Described;

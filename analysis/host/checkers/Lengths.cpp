@@ -11,6 +11,8 @@ void findLengths(const LaunchCall &Call, ArrayRef<Value> Sizes,
     Made.BlockAxes |= Code.isInput(Axis.Of) ? Code.inputsOf(Axis.Of) : 0;
   InputSet Passed = 0, PassedPlainly = 0;
   Made.forEachValue([&](const LaunchValue &Given) {
+    if (Given.IsElement)
+      return;
     const Formula Number = Given.Integer.Of;
     Passed |= Code.inputsOf(Number) | Code.inputsOf(Given.Offset.Of);
     PassedPlainly |= Code.isInput(Number) ? Code.inputsOf(Number) : 0;

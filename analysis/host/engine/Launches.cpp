@@ -24,9 +24,10 @@ struct ArgumentSplitter {
   LaunchPart split(const ir::Entity *Holder, Value V, int64_t Offset) {
     const ir::Type &Of = *Holder->Of;
     LaunchPart Result{Holder};
-    if (!V || Of.Is == ir::Type::Array || Of.Is == ir::Type::Float ||
-        Of.Is == ir::Type::Opaque)
+    if (!V || Of.Is == ir::Type::Float || Of.Is == ir::Type::Opaque)
       return Result;
+    if (Of.Is == ir::Type::Array)
+      return splitArray(Holder, V);
     // One that is null on only some paths was left so for a length of 0.
     if (Of.isPointer() && !V->object() && !Call.IsOnlyPath && P.Known.number(V))
       return Result;
@@ -45,6 +46,29 @@ struct ArgumentSplitter {
       Result.Members.push_back(
           split(Part, Part->Of->isAggregate() ? Place : R.Mem.read(P, Place),
                 Offset + Part->Offset));
+    }
+    return Result;
+  }
+
+  /// The numbers that the path has stored in a short array count as members:
+  ///   shape.extents[0] = rows;
+  LaunchPart splitArray(const ir::Entity *Holder, Value Address) {
+    const ir::Type &Of = *Holder->Of;
+    LaunchPart Result{Holder};
+    if (!Of.Element->isInteger() || Of.Length > budget::host::LaunchElements)
+      return Result;
+    for (int64_t Index = 0; Index < Of.Length; ++Index) {
+      const int64_t Offset = Index * Of.Element->size();
+      const Value Held =
+          R.Mem.read(P, R.T.offset(Address, R.T.integer(Offset)));
+      if (Held->Is == Kind::Initial)
+        continue;
+      auto *Element = new (R.Facts.Arena) ir::Field;
+      Element->Name = Holder->Name;
+      Element->Of = Of.Element;
+      Element->Parent = &Of;
+      Element->Offset = Offset;
+      Result.Members.push_back(split(Element, Held, 0));
     }
     return Result;
   }

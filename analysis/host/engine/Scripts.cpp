@@ -75,23 +75,12 @@ Operand ScriptRun::argument(uint64_t Index) {
   return {Arguments[Index], &Of, Of.isAggregate()};
 }
 
-static const ir::Field *memberNamed(const ir::Type &Class, StringRef Name) {
-  for (const ir::Field *Part : Class.layout().Fields) {
-    if (Part->Name == Name)
-      return Part;
-    if (const ir::Field *Inherited =
-            Part->SharesAddress ? memberNamed(*Part->Of, Name) : nullptr)
-      return Inherited;
-  }
-  return nullptr;
-}
-
 /// Gives null for a member that the class does not have.
 Operand ScriptRun::placeOf(const Formula &Field, const Operand &Object) {
   if (Field.Field)
     return {T.member(Object.Held, slotOf(*Field.Field))};
   const ir::Field *Part =
-      Object.Class ? memberNamed(*Object.Class, Field.Name) : nullptr;
+      Object.Class ? ir::memberNamed(*Object.Class, Field.Name) : nullptr;
   if (!Part)
     return {};
   return {T.member(Object.Held, Part), Part->Of, Part->Of->isAggregate()};
@@ -218,6 +207,10 @@ Value ScriptRun::askTensor(const Formula &E) {
                         valueOf(E, 1));
   case Primitive::Layout:
     readLayout(R, *P, Object, false);
+    return R.unknown();
+  case Primitive::Axes:
+    if (Result.Class)
+      fillAccessor(R, *P, Result.Held, *Result.Class, Object);
     return R.unknown();
   case Primitive::Data:
     return dataOf(R, *P, Object, Api.ElementBytes, At);

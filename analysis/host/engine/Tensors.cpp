@@ -1,5 +1,6 @@
 #include "analysis/host/engine/Tensors.h"
 #include "analysis/host/engine/Shapes.h"
+#include "analysis/models/Constants.h"
 
 namespace cudatidy::host {
 
@@ -116,6 +117,34 @@ void readLayout(Run &R, Path &P, Value Object, bool ReadsStrides) {
   Known->IsStrided = true;
   if (Resource *State = P.find(Buffer->Root))
     State->Bytes = nullptr;
+}
+
+void fillAccessor(Run &R, Path &P, Value Accessor, const ir::Type &Class,
+                  Value Object) {
+  const ir::Field *Sizes = ir::memberNamed(Class, models::AccessorSizes),
+                  *Strides = ir::memberNamed(Class, models::AccessorStrides);
+  if (!Sizes || !Strides || !Sizes->Of->Length)
+    return;
+  const int64_t Rank = *Sizes->Of->Length, Width = Sizes->Of->Element->size();
+  const Value Shape = readGhost(R, P, Object, Ghost::Shape);
+  Shapes Axes(R, P);
+  // The call throws for another rank, or for more elements than it can index.
+  auto Require = [&](Value Condition) {
+    if (P.Known.allows(Condition))
+      P.Known.assume(Condition, true);
+  };
+  Require(R.T.equal(Axes.rank(Shape), R.T.integer(Rank)));
+  Value Stride = R.T.integer(1);
+  for (int64_t Axis = Rank - 1; Axis >= 0; --Axis) {
+    const Value Size = Axes.size(Shape, R.T.integer(Axis));
+    for (const auto &[List, Held] : {std::pair(Sizes, Size), {Strides, Stride}})
+      R.Mem.write(
+          P, R.T.offset(R.T.member(Accessor, List), R.T.integer(Axis * Width)),
+          R.bounded(P, Held));
+    Stride = R.T.multiply(Stride, Size);
+  }
+  if (Sizes->Of->Element->Bits == 32)
+    Require(R.T.less(Stride, R.T.integer(int64_t(INT32_MAX) + 1)));
 }
 
 void dropBuffer(Run &R, Path &P, Value Owner, Value Buffer, const Site *At) {

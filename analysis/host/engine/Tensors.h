@@ -46,6 +46,10 @@ Value dataOf(Run &R, Path &P, Value Object, int64_t ElementBytes,
              const Site *At);
 /// Notes that the code looks at the layout of that tensor.
 void readLayout(Run &R, Path &P, Value Object, bool ReadsStrides);
+/// Gives the packed accessor at \p Accessor the sizes of that tensor, and the
+/// strides that it has if it is contiguous, as it may be.
+void fillAccessor(Run &R, Path &P, Value Accessor, const ir::Type &Class,
+                  Value Object);
 /// The object at \p Owner lets go of \p Buffer, which ends with its last owner.
 void dropBuffer(Run &R, Path &P, Value Owner, Value Buffer, const Site *At);
 
