@@ -1,5 +1,5 @@
 // Kernels reach a tensor's elements through packed accessors.
-// RUN: %check %s 'cuda-*-race,cuda-out-of-bounds,cuda-index-overflow,cuda-uninitialized-memory,cuda-divergent-barrier,cuda-misaligned-access' \
+// RUN: %check %s 'cuda-*-race,cuda-out-of-bounds,cuda-index-overflow,cuda-uninitialized-memory,cuda-divergent-barrier,cuda-invalid-launch' \
 // RUN:   -- %torch_flags
 
 #include <ATen/core/Tensor.h>

@@ -35,8 +35,8 @@ private:
   Shortfalls &Lost;
   std::vector<Fault> &Found;
   llvm::DenseSet<const ir::Node *> Done;
-  /// The block and condition under which a place first left its object.
-  llvm::DenseMap<const ir::Node *, std::tuple<unsigned, unsigned, Guard>>
+  /// The access and the thread with which a place first left its object.
+  llvm::DenseMap<const ir::Node *, std::pair<const Access *, unsigned>>
       Doubtful;
 };
 
@@ -81,14 +81,21 @@ bool BoundsChecker::admitsInsider(const Access &Made, Guard When) const {
 /// A guard that differs between blocks is on the place in the grid, and says
 /// nothing about an object of the block's own:
 ///   if (blockIdx.x * blockDim.x + t < n) tile[t + 1] = 0;
+/// It must be all that keeps the thread out, so it holds throughout a block if
+/// it holds for the first thread of a later one. This does not:
+///   if (blockIdx.x * blockDim.x + t < n && t < count) tile[t] = 0;
 bool BoundsChecker::isGuardOnGrid(const Access &Made, unsigned Thread) {
-  const Guard When = Made.Running[Thread];
-  const auto [Block, Earlier, Before] =
-      Doubtful.try_emplace(Made.Where.At, Made.Block, Thread, When)
-          .first->second;
-  return Block != Made.Block && Earlier == Thread && Before != When &&
+  const auto [First, Earlier] =
+      Doubtful.try_emplace(Made.Where.At, &Made, Thread).first->second;
+  const Guard When = Made.Running[Thread], Before = First->Running[Earlier];
+  auto Covers = [&](const Access &Later, Guard Own) {
+    return Later.Running[0] != Never &&
+           !Facts.isPossible(Facts.both(Later.Running[0], negate(Own)));
+  };
+  return First->Block != Made.Block && Earlier == Thread && Before != When &&
          !Facts.has(When, Logic::OnData) &&
-         Facts.symbolsOf(Before) == Facts.symbolsOf(When);
+         Facts.symbolsOf(Before) == Facts.symbolsOf(When) &&
+         (Covers(Made, Before) || Covers(*First, When));
 }
 
 bool BoundsChecker::isUnprotected(const Access &Made, unsigned Thread) {

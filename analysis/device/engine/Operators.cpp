@@ -91,11 +91,26 @@ void Operators::watchRow(const Node &Offset, const Value &Row,
   // is no second round here in which a thread meets its neighbour:
   //   __shared__ int own[256][1];
   //   for (int j = 0; j < count; ++j) own[threadIdx.x][j] += 1;
-  if (!R.IsRoundDoubtful || !Leaves(Last) ||
-      R.Log.Regions[Row.Region].Bytes == Offset.Source->size())
+  // So is a test of unknowns that tells those threads from the others, if they
+  // would be off by more than one:
+  //   __shared__ float terms[4][9];
+  //   if (lane < count) terms[warp][lane] = 0;
+  if (!Leaves(Last) || R.Log.Regions[Row.Region].Bytes == Offset.Source->size())
     return;
-  R.Lost.veto(Offset, "the loop is taken to end before this index leaves its "
-                      "row");
+  const Guard When = R.Now.Running[Last];
+  const bool IsToldApart =
+      Index.Terms[Last].Number > Length && !isDecided(When) &&
+      llvm::none_of(llvm::seq(Last),
+                    [&](unsigned Thread) {
+                      return !Leaves(Thread) && R.Now.Running[Thread] == When;
+                    }) &&
+      llvm::none_of(llvm::seq(Last), [&](unsigned Thread) {
+        return Leaves(Thread) && R.Now.Running[Thread] == Always;
+      });
+  if (!R.IsRoundDoubtful && !IsToldApart)
+    return;
+  R.Lost.veto(Offset, "a test of unknowns is taken to keep this index within "
+                      "its row");
   Guard Previous = Always;
   for (unsigned Thread = 0; Thread <= Last; ++Thread)
     if (Leaves(Thread) && R.Now.Running[Thread] != Previous)

@@ -1,4 +1,5 @@
 #include "analysis/host/checkers/InputTracker.h"
+#include "analysis/host/engine/Tensors.h"
 
 namespace cudatidy::host {
 
@@ -158,7 +159,9 @@ Input InputTracker::describe(Value V, const Path &P,
   Input Made{nameOf(V), Known.rangeOf(V)};
   // A choice that only clamps it is no test: rows = min(rows, INT_MAX)
   const Range Tested = P.Known.rangeOf(V);
-  Made.IsBounded = !Tested.empty() && Tested.high() != Highest;
+  Made.IsBounded =
+      !Tested.empty() && Tested.high() != Highest &&
+      !(Tested.high() == INT32_MAX && remembered(*R, LimitedByLibrary, V));
   const bool IsLength =
       Of ? (Of->Is == ir::Type::Integer && !Of->IsEnum && Of->Bits >= 32)
          : !Declared;

@@ -143,8 +143,13 @@ void fillAccessor(Run &R, Path &P, Value Accessor, const ir::Type &Class,
           R.bounded(P, Held));
     Stride = R.T.multiply(Stride, Size);
   }
-  if (Sizes->Of->Element->Bits == 32)
-    Require(R.T.less(Stride, R.T.integer(int64_t(INT32_MAX) + 1)));
+  if (Sizes->Of->Element->Bits != 32)
+    return;
+  // PyTorch's limit on the count states no bound on one size.
+  if (const Range Before = P.Known.rangeOf(Stride);
+      !Before.empty() && Before.high() == Highest)
+    remembered(R, LimitedByLibrary, Stride) = Stride;
+  Require(R.T.less(Stride, R.T.integer(int64_t(INT32_MAX) + 1)));
 }
 
 void dropBuffer(Run &R, Path &P, Value Owner, Value Buffer, const Site *At) {

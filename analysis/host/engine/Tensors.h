@@ -46,6 +46,8 @@ Value dataOf(Run &R, Path &P, Value Object, int64_t ElementBytes,
              const Site *At);
 /// Notes that the code looks at the layout of that tensor.
 void readLayout(Run &R, Path &P, Value Object, bool ReadsStrides);
+/// What `remembered` holds for a size whose upper bound is PyTorch's own.
+constexpr llvm::StringLiteral LimitedByLibrary = "limited by the library";
 /// Gives the packed accessor at \p Accessor the sizes of that tensor, and the
 /// strides that it has if it is contiguous, as it may be.
 void fillAccessor(Run &R, Path &P, Value Accessor, const ir::Type &Class,
