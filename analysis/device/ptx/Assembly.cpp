@@ -111,6 +111,23 @@ static Value valueAs(Interpreter &I, const std::optional<Value> &Result,
   return Of.Is == ir::Type::Bool ? *Result : convert(*Result, {}, Of.number());
 }
 
+/// The padding of a tile may go into a product unwritten, but an accumulator
+/// that began with no value has none after any number of them:
+///   float sums[4];
+///   for (int k = 0; k < depth; ++k) mma(sums, a[k], b[k]);
+static Taints ofUnsetLocals(const Trace &Log, const Taints &Marks) {
+  return zipWith(
+      [&](Taint Mark) -> Taint {
+        const TaintSource *Source =
+            Mark ? &Log.Deferred.sourceOf(Mark) : nullptr;
+        return Source && Source->Is == TaintSource::UnwrittenMemory &&
+                       Log.Regions[Source->Detail.Region].In == Space::Local
+                   ? Mark
+                   : 0;
+      },
+      Marks);
+}
+
 void executeAssembly(Interpreter &I, const ir::Node &Asm) {
   Registers Held(I);
   const ptx::Program &Text = I.R.Code.programOf(Asm.Text);
@@ -132,13 +149,15 @@ void executeAssembly(Interpreter &I, const ir::Node &Asm) {
       Held.Arguments.emplace_back();
       continue;
     }
-    Held.Arguments.push_back(
-        registerOf(IsOutput ? I.Things.peek(Address, Of)
-                            : I.Traced.load(Address, Slot::of(Given), Given),
-                   Of));
+    const Value Loaded = IsOutput
+                             ? I.Things.peek(Address, Of)
+                             : I.Traced.load(Address, Slot::of(Given), Given);
+    Held.Arguments.push_back(registerOf(Loaded, Of));
     // Only a product is sure to add to the registers that it is given.
     if (Multiplies)
-      Held.Arguments.back()->Tainted = I.Traced.taintUnset(Address, Of, Asm);
+      Held.Arguments.back()->Tainted =
+          eitherTaint(ofUnsetLocals(I.R.Log, Loaded.Tainted),
+                      I.Traced.taintUnset(Address, Of, Asm));
   }
   run(I, Text, Held, Asm);
   for (const auto [Index, Address] : llvm::enumerate(Outputs)) {
