@@ -151,6 +151,43 @@ static std::optional<Lowered> lowerExtreme(Frame &F, const CallExpr *Call,
   return Lowered{Result};
 }
 
+/// `ceil_div(n, 256)` and its kin, of which grids are made.
+static std::optional<Lowered> lowerRounding(Frame &F, const CallExpr *Call,
+                                            models::RoundsUp How) {
+  using ir::Operation;
+  Builder &Build = F.Build;
+  const ir::Type *Gives = Build.type(Call->getType());
+  // The divisor is evaluated more than once.
+  if (Call->getNumArgs() != 2 || Call->isTypeDependent() ||
+      !Gives->isInteger() || Call->getArg(1)->HasSideEffects(F.context()) ||
+      llvm::any_of(Call->arguments(), [](const Expr *Given) {
+        return !Given->getType()->isIntegralOrEnumerationType();
+      }))
+    return std::nullopt;
+  const bool IsPositive = How == models::RoundsUp::PositiveQuotient;
+  const ir::Type *Of =
+      IsPositive ? Build.type(Call->getArg(0)->getType()) : Gives;
+  auto Argument = [&](unsigned Index) {
+    const Expr *Given = Call->getArg(Index);
+    return Build.convert(Given, Build.type(Given->getType()), Of,
+                         lowerValue(F, Given));
+  };
+  auto Apply = [&](Operation Which, Code Left, Code Right) {
+    return Build.binary(Call, Of, Which, Left, Right, ir::IsModelled);
+  };
+  const Code Length = Argument(0), Divisor = Argument(1),
+             One = Build.constant(Call, Of, 1);
+  const Code Top = IsPositive ? Length : Apply(Operation::Add, Length, Divisor);
+  const Code Quotient =
+      Apply(Operation::Divide, Apply(Operation::Subtract, Top, One), Divisor);
+  if (IsPositive)
+    return Lowered{
+        Build.convert(Call, Of, Gives, Apply(Operation::Add, Quotient, One))};
+  return Lowered{How == models::RoundsUp::Multiple
+                     ? Apply(Operation::Multiply, Quotient, Divisor)
+                     : Quotient};
+}
+
 /// `swap(a, b)`, and `exchange(a, b)`, which gives the old value of `a`. An
 /// object is moved member by member, which is what its own moves come to.
 static std::optional<Lowered> lowerSwap(Frame &F, const CallExpr *Call,
@@ -216,6 +253,8 @@ std::optional<Lowered> lowerIntrinsic(Frame &F, const CallExpr *Call,
   const ir::Function *Function = F.Owner.Declarations.function(Callee);
   if (Function->IsUserCode || Call->getNumArgs() == 0 || Result)
     return std::nullopt;
+  if (const auto How = models::roundingOf(Callee); How != models::RoundsUp::No)
+    return lowerRounding(F, Call, How);
   const Model Does = Function->IsTemplate ? models::modelOf(Callee)
                                           : Function->description().Standard;
   switch (Does) {

@@ -23,7 +23,7 @@ using Op = DeviceOp;
 // The first row that matches counts.
 constexpr Row Functions[] = {
     {"__syncthreads*", Op::BlockBarrier},
-    {"__syncwarp", Op::WarpBarrier},
+    {"__syncwarp WARP_SYNC", Op::WarpBarrier},
     {"__shfl_sync", Op::ShuffleIndex},
     {"__shfl_up_sync", Op::ShuffleUp},
     {"__shfl_down_sync", Op::ShuffleDown},
@@ -33,14 +33,14 @@ constexpr Row Functions[] = {
     {"__any_sync", Op::Any},
     {"__reduce_* __uni_sync", Op::Reduce},
     {"__match_*", Op::Match},
-    {"__activemask", Op::ActiveMask},
+    {"__activemask ACTIVE_MASK", Op::ActiveMask},
     {"__shfl* __ballot __all __any mma_sync", Op::UnmodelledInWarp},
     {"load_matrix_sync", Op::MatrixLoad},
     {"store_matrix_sync", Op::MatrixStore},
     {"atomicCAS* atomicExch*", Op::AtomicSwap},
-    {"atomic*", Op::Atomic},
+    {"atomic* gpuAtomic*", Op::Atomic},
     {"__threadfence*", Op::Fence},
-    {"__ldg __ldca __ldcg __ldcs __ldlu __ldcv", Op::Load},
+    {"__ldg __ldca __ldcg __ldcs __ldlu __ldcv doLdg", Op::Load},
     {"__stwb __stcg __stcs __stwt", Op::Store},
     {"memcpy memmove __builtin_memcpy", Op::Copy},
     {"memset __builtin_memset", Op::Fill},
@@ -371,6 +371,9 @@ DeviceBuiltin deviceBuiltin(const FunctionDecl *Function) {
     return groupBuiltin(Function, Name);
   if (Library == "cub")
     return cubBuiltin(Class, Name);
+  // PyTorch's reductions hold barriers and shuffles.
+  if (Library == "at" && isAmong(Name, "BlockReduce* WarpReduce*"))
+    return {Name.starts_with("Block") ? Op::Unmodelled : Op::UnmodelledInWarp};
   if (Library == "cuda" && nameOf(Class).contains("atomic"))
     return atomicMember(Function, Class, Name);
   if (llvm::any_of(

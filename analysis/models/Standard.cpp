@@ -129,6 +129,18 @@ Model modelOf(const FunctionDecl *Function) {
       .Default(Model::None);
 }
 
+RoundsUp roundingOf(const FunctionDecl *Function) {
+  if (!Function->getIdentifier() ||
+      !llvm::is_contained<StringRef>({"at", "cuda"},
+                                     outermostNamespace(Function)))
+    return RoundsUp::No;
+  return llvm::StringSwitch<RoundsUp>(Function->getName())
+      .Cases({"ceil_div", "ATenCeilDiv"}, RoundsUp::Quotient)
+      .Case("GET_BLOCKS", RoundsUp::PositiveQuotient)
+      .Case("round_up", RoundsUp::Multiple)
+      .Default(RoundsUp::No);
+}
+
 bool isStandard(const FunctionDecl *Function) {
   const StringRef Namespace = outermostNamespace(Function);
   return Function->isExternC() || Namespace.empty() || Namespace == "std" ||

@@ -44,4 +44,13 @@ bool isTest(const clang::FunctionDecl *Function);
 /// Whether it writes to a standard stream.
 bool isStreamOutput(const clang::FunctionDecl *Function);
 
+/// How a library's function rounds its first argument by its second.
+enum class RoundsUp : uint8_t {
+  No,
+  Quotient,         ///< `(a + b - 1) / b`
+  PositiveQuotient, ///< `(a - 1) / b + 1`
+  Multiple,         ///< `(a + b - 1) / b * b`
+};
+RoundsUp roundingOf(const clang::FunctionDecl *Function);
+
 } // namespace cudatidy::models

@@ -25,6 +25,9 @@ constexpr llvm::StringLiteral
     ProxyFence = "fence.proxy.async;", Commit = "cp.async.commit_group;",
     CopiesArrive = "cp.async.mbarrier.arrive [%1];";
 
+// Packs the width in %3 and a clamp into the operand `c` of a shuffle.
+#define SEGMENTS(Clamp) "sub.u32 c, 32, %3; mad.lo.u32 c, c, 256, " #Clamp ";"
+
 // The first row that matches counts.
 constexpr Row Table[] = {
     {"", "__cvta_generic_to_shared __nvvm_get_smem_pointer",
@@ -51,6 +54,15 @@ constexpr Row Table[] = {
     {"", "__clusterSizeInBlocks", "mov.u32 %0, %cluster_nctarank;"},
     {"", "cudaGridDependencySynchronize", "griddepcontrol.wait;"},
     {"", "cudaTriggerProgrammaticLaunchCompletion", ""},
+
+    // PyTorch's, which take the mask last.
+    {"", "WARP_BALLOT",
+     "setp.ne.s32 p, %1, 0; vote.sync.ballot.b32 %0, p, %2;"},
+    {"", "WARP_SHFL", SEGMENTS(31) "shfl.sync.idx.b32 %0, %1, %2, c, %4;"},
+    {"", "WARP_SHFL_UP", SEGMENTS(0) "shfl.sync.up.b32 %0, %1, %2, c, %4;"},
+    {"", "WARP_SHFL_DOWN",
+     SEGMENTS(31) "shfl.sync.down.b32 %0, %1, %2, c, %4;"},
+    {"", "WARP_SHFL_XOR", SEGMENTS(31) "shfl.sync.bfly.b32 %0, %1, %2, c, %4;"},
 
     {"cluster_group", "sync barrier_wait", "barrier.cluster.wait;"},
     {"cluster_group", "barrier_arrive", ""},
