@@ -359,6 +359,23 @@ static DeviceBuiltin cubBuiltin(const CXXRecordDecl *Class, StringRef Name) {
   return {Name.contains_insensitive("sync") ? Op::Unmodelled : Op::Opaque};
 }
 
+/// Other libraries have barriers and collectives too, which order accesses and
+/// give threads one result:
+///   team.sync();    sum = lib::blockReduceSum(x);    x = lib::shfl(x, 0);
+static Op guessFromName(StringRef Name) {
+  auto HasOneOf = [&](ArrayRef<StringRef> Words) {
+    return llvm::any_of(
+        Words, [&](StringRef Word) { return Name.contains_insensitive(Word); });
+  };
+  const bool IsCollective =
+      HasOneOf({"reduce", "scan", "broadcast", "sum", "sort"});
+  if (HasOneOf({"sync", "barrier"}) || (IsCollective && HasOneOf({"block"})))
+    return Op::Unmodelled;
+  return HasOneOf({"shfl", "ballot"}) || (IsCollective && HasOneOf({"warp"}))
+             ? Op::UnmodelledInWarp
+             : Op::Pure;
+}
+
 DeviceBuiltin deviceBuiltin(const FunctionDecl *Function) {
   const auto *Class = dyn_cast<CXXRecordDecl>(Function->getDeclContext());
   const bool Constructs = isa<CXXConstructorDecl>(Function);
@@ -371,9 +388,6 @@ DeviceBuiltin deviceBuiltin(const FunctionDecl *Function) {
     return groupBuiltin(Function, Name);
   if (Library == "cub")
     return cubBuiltin(Class, Name);
-  // PyTorch's reductions hold barriers and shuffles.
-  if (Library == "at" && isAmong(Name, "BlockReduce* WarpReduce*"))
-    return {Name.starts_with("Block") ? Op::Unmodelled : Op::UnmodelledInWarp};
   if (Library == "cuda" && nameOf(Class).contains("atomic"))
     return atomicMember(Function, Class, Name);
   if (llvm::any_of(
@@ -384,17 +398,15 @@ DeviceBuiltin deviceBuiltin(const FunctionDecl *Function) {
     return {Op::Fence};
   if (Library == "cuda" && !isStandard(Function))
     return extendedLibraryBuiltin(Function, Class, Name);
-  // Other libraries have groups of threads too: `team.sync()`.
   if (Class && !Constructs)
-    return {Name.contains_insensitive("sync") ||
-                    Name.contains_insensitive("barrier")
-                ? Op::Unmodelled
-                : Op::Pure};
+    return {guessFromName(Name)};
   if (Name.starts_with("atomic_"))
     return {Op::Unmodelled};
-  DeviceBuiltin Made{
-      lookUp(Functions, Name)
-          .value_or(Function->isNoReturn() ? Op::Trap : Op::Pure)};
+  DeviceBuiltin Made{lookUp(Functions, Name)
+                         .value_or(Function->isNoReturn() ? Op::Trap
+                                   : Library.empty() || Constructs
+                                       ? Op::Pure
+                                       : guessFromName(Name))};
   Made.IsBlockScoped = Name.ends_with("_block");
   return Made;
 }

@@ -102,3 +102,22 @@ at::Tensor dispatched(const at::Tensor &x) {
   C10_CUDA_CHECK(cudaMemset(cells.data_ptr(), 0, cells.nbytes()));
   return cells;
 }
+
+void forgetsTheDevice(const at::Tensor &x) {
+  at::Tensor sums = at::zeros({4}, at::kFloat);
+  touch<<<1, 1>>>(sums.data_ptr<float>());
+  // CHECK-DAG: :[[@LINE-1]]:{{.*}} warning: 'sums' is pageable host memory
+}
+
+void reachesTheHost(const at::Tensor &x) {
+  TORCH_CHECK(x.is_cpu());
+  at::Tensor pinned = at::zeros({4}, at::TensorOptions().dtype(at::kFloat).pinned_memory(true));
+  at::Tensor moved = at::zeros({4}, at::kFloat).to(at::kCUDA), named = at::zeros({4}, at::device(at::Device("cuda:1")));
+  at::Tensor later = at::zeros({4}, at::kFloat);
+  later = later.cuda();
+  touch<<<1, 1>>>(x.data_ptr<float>());
+  touch<<<1, 1>>>(pinned.data_ptr<float>());
+  touch<<<1, 1>>>(moved.data_ptr<float>());
+  touch<<<1, 1>>>(named.data_ptr<float>());
+  touch<<<1, 1>>>(later.data_ptr<float>());
+}

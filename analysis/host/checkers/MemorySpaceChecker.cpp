@@ -3,6 +3,7 @@
 #include "analysis/host/checkers/Checkers.h"
 #include "analysis/host/engine/MemberFacts.h"
 #include "analysis/host/engine/MemorySpaces.h"
+#include "analysis/host/engine/Tensors.h"
 
 namespace cudatidy::host {
 namespace {
@@ -45,8 +46,9 @@ public:
       const Value Address = Each->Held;
       if (!Each->Use.Certain || !P.mayExist(Address->Root))
         continue;
-      if (isSymbol(Address) || (isPageable(*R, P, Address) &&
-                                !R->Unit.Traits.asksForPageableAccess()))
+      if (isSymbol(Address) ||
+          ((isPageable(*R, P, Address) || isHostTensor(P, Address)) &&
+           !R->Unit.Traits.asksForPageableAccess()))
         R->report(
             R->Facts.SpaceErrors,
             {R->subjectOf(Address), Call.At,
@@ -57,6 +59,17 @@ public:
   }
 
 private:
+  /// Options that name no device make a tensor on the host. One that the caller
+  /// brings from there may be pinned.
+  ///   at::Tensor sums = at::zeros({n}, at::kFloat);
+  static bool isHostTensor(const Path &P, Value Address) {
+    const Tensor *Known = tensorAt(Address);
+    const Resource *State = P.find(Address->Root);
+    return Known && Known->Space && State && !State->Pinned &&
+           !Known->MayBeShared && Address->object()->Lives == Storage::Owned &&
+           P.Known.number(Known->Space) == models::HostSpace;
+  }
+
   /// The kind of copy that both pointers of \p Call call for.
   std::optional<models::CopyKind> rightKind(const Path &P,
                                             const ApiCall &Call) const {
