@@ -203,7 +203,23 @@ bool keepsNoPointer(const FunctionDecl *Function) {
       Name);
 }
 
+/// With no policy, Thrust takes raw pointers for the host's:
+///   thrust::sort(keys, keys + n);
+static bool takesRangeOfHost(const FunctionDecl *Function) {
+  const ArrayRef<ParmVarDecl *> Given = Function->parameters();
+  return outermostNamespace(Function) == "thrust" &&
+         !isa<CXXMethodDecl>(Function) && Given.size() >= 2 &&
+         Given[0]->getType()->isPointerType() &&
+         Given[0]->getName().ends_with("first") &&
+         Function->getNameAsString() != "distance" &&
+         llvm::all_of(Given, [](const ParmVarDecl *Each) {
+           return Each->getType().getNonReferenceType()->isScalarType();
+         });
+}
+
 bool isHostAlgorithm(const FunctionDecl *Function) {
+  if (takesRangeOfHost(Function))
+    return true;
   return Function->isInStdNamespace() && !Function->isExternC() &&
          !isStreamOutput(Function) && keepsNoPointer(Function);
 }
