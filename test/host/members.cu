@@ -145,3 +145,17 @@ int make_job(Job **out) {
   free(job);
   return 1;
 }
+
+// A method for both sides is wrong only where host code calls it.
+class Tally {
+public:
+  Tally() { MUST(cudaMalloc(&count, 4)); }
+  ~Tally() { MUST(cudaFree(count)); }
+  __host__ __device__ int used() const { return *count; }
+  __host__ __device__ int left() const { return 8 - *count; }
+
+private:
+  int *count;
+};
+int asksOnHost() { return Tally().left(); }
+// CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: {{.*}} is dereferenced on the host

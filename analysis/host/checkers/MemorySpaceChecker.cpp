@@ -23,7 +23,10 @@ public:
       R->report(R->Facts.SpaceErrors,
                 {R->subjectOf(Address), R->here(Where), Fault::SymbolAsAddress},
                 R->here(Where));
-    if (!isOnDevice(Address) || !P.mayExist(Address->Root))
+    // So may one that no host code is seen to call:
+    //   __host__ __device__ int used() { return *deviceCount; }
+    if (!isOnDevice(Address) || !P.mayExist(Address->Root) ||
+        R->Entry.Defined->RunsOnDevice)
       return;
     // The program does not get past this, so nothing stored here is missed.
     P.record(Address->Root).Owner = Ownership::HandedOn;
