@@ -24,11 +24,11 @@ constexpr int64_t UnloadingStatus = 4;
 /// The member of a batched copy's attributes that says when the source is read,
 /// and its value for "before the call returns".
 constexpr llvm::StringLiteral SourceOrderField = "srcAccessOrder";
+constexpr int64_t ReadDuringCall = 2;
 
 /// The members of PyTorch's tensor accessors. The last two are arrays in a
 /// packed one, and else point into such arrays.
 constexpr llvm::StringLiteral AccessorData = "data_", AccessorSizes = "sizes_",
                               AccessorStrides = "strides_";
-constexpr int64_t ReadDuringCall = 2;
 
 } // namespace cudatidy::models

@@ -100,12 +100,8 @@ void Operators::watchRow(const Node &Offset, const Value &Row,
   const Guard When = R.Now.Running[Last];
   const bool IsToldApart =
       Index.Terms[Last].Number > Length && !isDecided(When) &&
-      llvm::none_of(llvm::seq(Last),
-                    [&](unsigned Thread) {
-                      return !Leaves(Thread) && R.Now.Running[Thread] == When;
-                    }) &&
       llvm::none_of(llvm::seq(Last), [&](unsigned Thread) {
-        return Leaves(Thread) && R.Now.Running[Thread] == Always;
+        return R.Now.Running[Thread] == (Leaves(Thread) ? Always : When);
       });
   if (!R.IsRoundDoubtful && !IsToldApart)
     return;

@@ -152,10 +152,8 @@ struct StructAt {
   const ir::Type *Of;
 
   StructAt operator[](StringRef Name) const {
-    for (const ir::Field *Part :
-         Of ? Of->layout().Fields : ArrayRef<const ir::Field *>())
-      if (Part->Name == Name)
-        return {R, P, R.T.member(Address, Part), Part->Of};
+    if (const ir::Field *Part = Of ? ir::memberNamed(*Of, Name) : nullptr)
+      return {R, P, R.T.member(Address, Part), Part->Of};
     return {R, P, nullptr, nullptr};
   }
   Value read() const { return Of ? R.Mem.read(P, Address) : nullptr; }
