@@ -38,5 +38,7 @@ using llvm::StringRef;
        ? void()                                                                \
        : llvm::llvm_unreachable_internal(#Condition, __FILE__, __LINE__))
 #else
-#define CUDA_TIDY_ASSERT(Condition) void(sizeof(bool(Condition)))
+// The tests are built with assertions, so this form must accept all that the
+// other does. `sizeof` would reject a lambda.
+#define CUDA_TIDY_ASSERT(Condition) void(false && (Condition))
 #endif
