@@ -159,3 +159,24 @@ void volume(float **cells, int width, int height, int depth) {
   // CHECK: :[[@LINE-1]]:24: warning: 'width * height * depth' comes to 3623878656 if {{.*}}width is 1536
   cudaMalloc(cells, bytes);
 }
+
+// Nor does a wide product of the grid's sizes alone.
+__global__ void sumsTiles(const float *in, float *sums, int pixels, int groups) {
+  sums[blockIdx.y * groups + threadIdx.x] = in[int64_t(blockIdx.y) * pixels + int64_t(blockIdx.x) * 32];
+  // STRICT: :[[@LINE-1]]:8: warning: 'blockIdx.y * groups' comes to
+}
+void sumTiles(const float *in, float *sums, int images, int pixels, int groups) {
+  sumsTiles<<<dim3(pixels / 32, images), 32>>>(in, sums, pixels, groups);
+}
+
+// No table has 2^31 columns.
+__global__ void findsColumn(const char *angles, char *out, int64_t count, int64_t columns) {
+  const int64_t index = int64_t(blockIdx.x) * blockDim.x + threadIdx.x;
+  const int column = int(index - index / columns * columns);
+  // STRICT: :[[@LINE-1]]:26: warning: 'index - index / columns * columns' comes to
+  if (index < count && column < columns)
+    out[index] = angles[column];
+}
+void findColumns(const char *angles, char *out, int64_t count, int64_t columns) {
+  findsColumn<<<(count + 255) / 256, 256>>>(angles, out, count, columns);
+}

@@ -134,3 +134,17 @@ void projectBatches(float *points, int values, int count, int cameras) {
   projects<<<dim3(1, batches * cameras), 1>>>(points);
   // CHECK: :[[@LINE-1]]:{{.*}} warning: kernel 'projects' is launched with a grid of {{[0-9]+}} along y
 }
+
+// The caller who chooses the tile can choose one that divides the length.
+struct Tiling {
+  int channels, perBlock;
+};
+__global__ void scalesChannels(float *data, Tiling tiling) {
+  const int channel = blockIdx.x * tiling.perBlock + threadIdx.x;
+  if (channel < tiling.channels)
+    data[channel] = 0;
+}
+void scaleChannels(float *data, const Tiling &tiling) {
+  if (tiling.channels > 0 && tiling.perBlock == 320)
+    scalesChannels<<<tiling.channels / tiling.perBlock, 320>>>(data, tiling);
+}

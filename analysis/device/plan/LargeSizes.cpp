@@ -37,6 +37,10 @@ private:
   std::optional<Fault> climb(ArrayRef<Trial> Rungs);
   InputSet shrink(Outcome &Seen);
   Intent intentOf(const Outcome &Largest, const ir::Node *&Shown) const;
+  std::optional<Outcome> withSmall(const Outcome &Seen, InputSet Set);
+  Intent checkSibling(const Outcome &Largest, InputSet Needed,
+                      const ir::Node *&Shown);
+  bool needsHugeSide(const Outcome &Least, InputSet Needed) const;
 
   const Launch &From;
   const InputSpace &Space;
@@ -149,6 +153,44 @@ Intent LargeSizes::intentOf(const Outcome &Largest,
   return (Shown = Elsewhere) ? Intent::OthersAreWide : Intent::Unstated;
 }
 
+/// The run of \p Seen again, with the inputs of \p Set small.
+std::optional<LargeSizes::Outcome> LargeSizes::withSmall(const Outcome &Seen,
+                                                         InputSet Set) {
+  Numbers Values = Seen.Given.Tried->Inputs;
+  for (const unsigned Index : membersOf(Set))
+    Values[Index] = Small[Index];
+  const std::optional<Trial> Tried = admit(Values, 0);
+  return Tried ? attempt(*Tried) : std::nullopt;
+}
+
+/// A wide product says nothing of other sizes. So it must be large with only
+/// those that the fault needs, and must have a factor among them beside the
+/// grid's:
+///   in[int64_t(image) * pixels];    sums[image * groups];
+Intent LargeSizes::checkSibling(const Outcome &Largest, InputSet Needed,
+                                const ir::Node *&Shown) {
+  const std::optional<Outcome> Alone = withSmall(Largest, Sizes & ~Needed);
+  const Intent Why = Alone ? intentOf(*Alone, Shown) : Intent::WideSibling;
+  const InputSet Factors = Needed & ~From.inputsOfShape();
+  if (Why != Intent::WideSibling || !Alone || !Factors)
+    return Why;
+  const std::optional<Outcome> Without = withSmall(*Alone, Factors);
+  return Without && Without->Seen.WideProduct == Alone->Seen.WideProduct
+             ? Intent::Unstated
+             : Why;
+}
+
+/// Whether a 64-bit number is too long for its 32 bits only because one side of
+/// a table is, which none ever is:
+///   int column = int(index - row * columns);
+bool LargeSizes::needsHugeSide(const Outcome &Least, InputSet Needed) const {
+  return Least.Seen.Faults.front().Main.At->Of->Bits == 64 &&
+         llvm::any_of(membersOf(Needed & ~From.inputsOfShape()),
+                      [&](unsigned Index) {
+                        return Least.Given.Tried->Inputs[Index] > INT32_MAX;
+                      });
+}
+
 /// Makes each input small again that the fault does not need, and returns the
 /// others. Those that leave the grid alone are tried together first.
 InputSet LargeSizes::shrink(Outcome &Seen) {
@@ -157,11 +199,7 @@ InputSet LargeSizes::shrink(Outcome &Seen) {
     if (Seen.Given.Tried->Inputs[Index] > Small[Index])
       Needed |= only(Index);
   auto TryWithout = [&](InputSet Set) {
-    Numbers Values = Seen.Given.Tried->Inputs;
-    for (const unsigned Index : membersOf(Set))
-      Values[Index] = Small[Index];
-    const std::optional<Trial> Tried = Set ? admit(Values, 0) : std::nullopt;
-    if (auto Again = Tried ? attempt(*Tried) : std::nullopt;
+    if (auto Again = Set ? withSmall(Seen, Set) : std::nullopt;
         Seen.isRepeatedBy(Again) && Again->Seen.IsPlausible) {
       Seen = std::move(*Again);
       Needed &= ~Set;
@@ -221,16 +259,10 @@ std::optional<Fault> LargeSizes::climb(ArrayRef<Trial> Rungs) {
   if (Runs.isSpent() &&
       llvm::popcount(Needed & ~From.inputsOfShape()) > MostExtremes)
     Why = Intent::Unstated;
-  // A wide product of other sizes says nothing of these:
-  //   in[int64_t(image) * pixels];    sums[image * groups];
-  if (Why == Intent::WideSibling) {
-    Numbers Values = Largest->Given.Tried->Inputs;
-    for (const unsigned Index : membersOf(Sizes & ~Needed))
-      Values[Index] = Small[Index];
-    const std::optional<Trial> Tried = admit(Values, 0);
-    if (const auto Seen = Tried ? attempt(*Tried) : std::nullopt)
-      Why = intentOf(*Seen, Shown);
-  }
+  if (Why == Intent::WideSibling)
+    Why = checkSibling(*Largest, Needed, Shown);
+  if (needsHugeSide(Least, Needed))
+    Why = Intent::Unstated;
   Fault Found = Least.Seen.Faults.front();
   Found.Under = Least.Given;
   for (const Fault &Other : llvm::drop_begin(Largest->Seen.Faults))

@@ -39,6 +39,7 @@ private:
   int64_t threadsAlong(unsigned Axis, int64_t Number) const;
   std::optional<int64_t> endOfStep(unsigned Axis, int64_t Start) const;
   std::optional<Stairs> stairsOf(unsigned Axis) const;
+  bool isArgument(int64_t Period) const;
   std::optional<Series> complete(Series Made, int64_t First) const;
 
   const Launch &From;
@@ -98,6 +99,21 @@ PeriodFinder::stairsOf(unsigned Axis) const {
   return Stairs{Ends[2], Ends[2] - Ends[1], Threads / Rise};
 }
 
+/// A tile that the kernel is told is a setting, and whoever chooses it can
+/// choose one that leaves no rest:
+///   scale<<<plan.channels / plan.channelsPerBlock, 320>>>(data, plan);
+bool PeriodFinder::isArgument(int64_t Period) const {
+  const Trial Tried = with(3 * Period);
+  bool Found = false;
+  From.forEachValue([&](const LaunchValue &Given) {
+    Found |= Given.Integer.under(&Tried) == Period &&
+             (Given.Integer.Exact ||
+              From.Space->Code.inputsOf(Given.Integer.Of) &
+                  From.inputsOfShape() & ~From.BlockAxes & ~only(Length));
+  });
+  return Found;
+}
+
 std::optional<Series> PeriodFinder::complete(Series Made, int64_t First) const {
   for (auto [Index, Whole] : llvm::enumerate(Made.Whole))
     if (!From.hasLegalShape(Whole = with(First + int64_t(Index) * Made.Period)))
@@ -152,6 +168,8 @@ std::optional<Series> PeriodFinder::ofGrid() const {
   const int64_t Dropped = End % Period <= Period / 8 ? End % Period : 0;
   if (Count * Period >= End - Period / 2)
     return complete(std::move(Made), End - Dropped - 2 * Period);
+  if (isArgument(Period))
+    return std::nullopt;
   // In a grid that is rounded down, the first length of a step is whole.
   Made.Why = Intent::GuardedLength;
   return complete(std::move(Made), End + 1 - 2 * Period);
