@@ -295,6 +295,34 @@ __global__ void looksAtFlags(int *out) {
 }
 void lookAtFlags(int *out) { looksAtFlags<<<1, 64>>>(out); }
 
+// The first warp polls how far the second has got. To look only once is a race.
+template <bool Polls> __global__ void watchesProgress(int *out, const int *steps, int n) {
+  __shared__ volatile int progress;
+  __shared__ volatile bool isDone;
+  if (threadIdx.x == 0)
+    progress = isDone = false;
+  __syncthreads();
+  if (threadIdx.x == 0) {
+    if constexpr (Polls)
+      while (!isDone)
+        for (int k = 0; k < 2; ++k)
+          out[k] = progress;
+    else
+      out[0] = progress;
+  } else if (threadIdx.x == 32) {
+    for (int k = 0; k < n; ++k)
+      if constexpr (Polls)
+        progress = steps[k];
+      else
+        progress = steps[k]; // CHECK: :[[@LINE]]:{{.*}} warning: 'progress' is overwritten here
+    isDone = true;
+  }
+}
+void watchProgress(int *out, const int *steps, int n) {
+  watchesProgress<true><<<1, 64>>>(out, steps, n);
+  watchesProgress<false><<<1, 64>>>(out, steps, n);
+}
+
 #endif
 
 #ifndef NOTES

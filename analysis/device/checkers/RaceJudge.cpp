@@ -122,16 +122,44 @@ bool RaceJudge::mayFollowFrom(Guard Skipped, Guard Running) {
                               Facts.symbolsOf(Running));
 }
 
-/// One warp raises a flag, which others look at now and then:
+/// Whether the reader reads that place in another round too, and between the
+/// two neither writes to the array nor meets a barrier of the block:
+///   while (!isDone[1]) slowest = min(progress[1], progress[2]);
+bool RaceJudge::isPolling(ThreadAccess Reader) const {
+  const Access &Read = Log.Accesses[Reader.Index];
+  const Access *Earlier = nullptr;
+  for (const unsigned Index : Span) {
+    const Access &Own = Log.Accesses[Index];
+    if (Own.Block != Read.Block || Own.Running[Reader.Thread] == Never)
+      continue;
+    if (Own.Kind != AccessKind::Read) {
+      Earlier = nullptr;
+    } else if (Own.Where.At == Read.Where.At &&
+               Own.Address.Terms[Reader.Thread] ==
+                   Read.Address.Terms[Reader.Thread]) {
+      if (Earlier && Earlier->Syncs <= Own.Syncs &&
+          llvm::none_of(ArrayRef(Log.Syncs).slice(Earlier->Syncs,
+                                                  Own.Syncs - Earlier->Syncs),
+                        std::mem_fn(&Sync::holdsBlock)))
+        return true;
+      Earlier = &Own;
+    }
+  }
+  return false;
+}
+
+/// One warp raises a flag or moves a counter, which others look at now and
+/// then:
 ///   isDone[warp] = true;    ...    all = all && isDone[i];
-static bool isFlagBetweenWarps(const Trace &Log, ThreadAccess First,
-                               ThreadAccess Second) {
+bool RaceJudge::isFlagBetweenWarps(ThreadAccess First,
+                                   ThreadAccess Second) const {
   const Access &A = Log.Accesses[First.Index], &B = Log.Accesses[Second.Index];
-  const Access &Write = A.Kind == AccessKind::Read ? B : A;
+  const bool ReadsFirst = A.Kind == AccessKind::Read;
   return A.IsVolatile && B.IsVolatile && A.Kind != B.Kind &&
-         Write.Stored.constant() == 1 &&
          (A.Block != B.Block ||
-          First.Thread / WarpSize != Second.Thread / WarpSize);
+          First.Thread / WarpSize != Second.Thread / WarpSize) &&
+         ((ReadsFirst ? B : A).Stored.constant() == 1 ||
+          isPolling(ReadsFirst ? First : Second));
 }
 
 /// Whether a heuristic withholds a race that the conditions allow.
@@ -143,7 +171,7 @@ bool RaceJudge::isVetoed(ThreadAccess First, ThreadAccess Second,
   };
   if (Facts.has(Facts.both(Unordered, Running), Logic::OnVague))
     return Veto("a race here would rest on a test that is not followed");
-  if (isFlagBetweenWarps(Log, First, Second))
+  if (isFlagBetweenWarps(First, Second))
     return Veto("one warp may raise a volatile flag that another looks at");
   if (mayFollowFrom(Unordered, Running))
     return Veto("a barrier may be left out only where no race follows");

@@ -27,6 +27,8 @@ private:
 
   bool mayBeExclusive(ThreadAccess First, ThreadAccess Second);
   bool storesOwnValue(ThreadAccess Writer, ThreadAccess Reader) const;
+  bool isPolling(ThreadAccess Reader) const;
+  bool isFlagBetweenWarps(ThreadAccess First, ThreadAccess Second) const;
   bool mayFollowFrom(Guard Skipped, Guard Running);
   bool isVetoed(ThreadAccess First, ThreadAccess Second, Guard Unordered,
                 Guard Running);
