@@ -4,6 +4,7 @@
 #include "driver/nvcc/CMakeLists.h"
 #include "driver/nvcc/HostArguments.h"
 #include "driver/nvcc/Makefile.h"
+#include "driver/nvcc/OptionTable.h"
 #include "driver/nvcc/Tree.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
@@ -70,6 +71,8 @@ void BuildFlags::addLine(StringRef Line, StringRef Folder) {
       addStandard(Word);
     else if (Word.ends_with("-extended-lambda"))
       add("--extended-lambda");
+    else if (asksForRelocatableCode(Word))
+      add("-rdc=true");
   }
 }
 

@@ -30,4 +30,10 @@ struct Option {
 /// The row for \p Spelling, which has its dashes and no value, or null.
 const Option *findOption(llvm::StringRef Spelling);
 
+/// Whether \p Word of a build file turns separate compilation on.
+inline bool asksForRelocatableCode(llvm::StringRef Word) {
+  return Word == "-rdc=true" || Word == "--relocatable-device-code=true" ||
+         Word == "-dc" || Word == "--device-c";
+}
+
 } // namespace cudatidy::nvcc

@@ -2,6 +2,7 @@
 // variables and functions that it names.
 
 #include "driver/nvcc/SetupScript.h"
+#include "driver/nvcc/OptionTable.h"
 #include "driver/nvcc/Python.h"
 #include "driver/nvcc/Tree.h"
 #include "llvm/ADT/StringExtras.h"
@@ -170,6 +171,8 @@ void Script::addString(Tokens From, Purpose For, bool IsCertain) {
   } else if (Text.ends_with("-extended-lambda")) {
     // With it the toolkit's headers declare more, such as `std::function`.
     Found.CudaMacros.emplace_back("-D__CUDACC_EXTENDED_LAMBDA__");
+  } else if (asksForRelocatableCode(Text)) {
+    Found.CudaMacros.emplace_back("-D__CUDACC_RDC__");
   } else if (Source.match(Text)) {
     Found.Sources.emplace_back(Text.substr(Text.rfind('}') + 1));
   } else if (Text.contains("-std=") &&
