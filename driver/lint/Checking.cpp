@@ -88,6 +88,7 @@ static void listJudged(const Coverage &Seen, SourceManager &Sources,
     Judged Made{At.File, At.Line,
                 declarationOf(Each.Judged)->getQualifiedNameAsString(),
                 Each.On == Coverage::Side::Device, Each.IsGivenUp};
+    Made.IsTemplate = Each.Judged->IsTemplate;
     for (const Coverage::Record &Missed : Each.Records) {
       if (Missed.Is != Shortfall::Gap)
         continue;

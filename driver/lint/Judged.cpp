@@ -6,6 +6,11 @@
 namespace cudatidy::lint {
 
 static void join(Judged &Kept, const Judged &Other) {
+  if (Kept.IsTemplate != Other.IsTemplate) {
+    if (Kept.IsTemplate)
+      Kept = Other;
+    return;
+  }
   Kept.IsGivenUp &= Other.IsGivenUp;
   llvm::append_range(Kept.Gaps, Other.Gaps);
 }

@@ -23,9 +23,12 @@ struct Judged {
   /// It was not judged at all. Otherwise it was judged in part if it has gaps.
   bool IsGivenUp = false;
   std::vector<Gap> Gaps;
+  /// Only the template as written was judged, for want of an instance.
+  bool IsTemplate = false;
 };
 
-/// Sorts \p All, and keeps one for each function, with the gaps of all.
+/// Sorts \p All, and keeps one for each function, with the gaps of all. Where
+/// some file has an instance of a template, only the instances count.
 void unite(std::vector<Judged> &All);
 
 /// How many functions were judged to each extent.

@@ -44,7 +44,8 @@ template <typename Archive> void fields(Archive &Pass, Gap &G) {
   Pass(G.File, G.Line, G.Reason);
 }
 template <typename Archive> void fields(Archive &Pass, Judged &J) {
-  Pass(J.File, J.Line, J.Function, J.IsKernel, J.IsGivenUp, J.Gaps);
+  Pass(J.File, J.Line, J.Function, J.IsKernel, J.IsGivenUp, J.Gaps,
+       J.IsTemplate);
 }
 template <typename Archive> void fields(Archive &Pass, Result &R) {
   Pass(R.Findings, R.Failures, R.GivenUpOn, R.Sources, R.Functions, R.IsLinked);
