@@ -121,6 +121,13 @@ ir::Node *Builder::store(const Stmt *At, const ir::Type *Of, Code Address,
 
 Code Builder::copy(const Stmt *ToAt, Code To, const Stmt *FromAt, Code From,
                    const ir::Type *Of, unsigned Flags) {
+  // Each arm is copied by itself, since the addresses of two objects cannot be
+  // joined:
+  //   Pair best = mine.score > other.score ? mine : other;
+  if (From->Is == Op::Select && Of->isAggregate())
+    return make(Op::Select, FromAt, pointerTo(Of),
+                {(*From)[0], copy(ToAt, To, FromAt, (*From)[1], Of, Flags),
+                 copy(ToAt, To, FromAt, (*From)[2], Of, Flags)});
   const Code Read = load(FromAt, Of, From);
   return Of->isAggregate()
              ? access(Op::Copy, ToAt, Of, {To, Read}, Flags)

@@ -51,6 +51,11 @@ Lowered lowerAsUnknown(Frame &F, const Expr *E) {
     for (const Stmt *Child : E->children())
       if (const auto *Part = dyn_cast_or_null<Expr>(Child))
         Parts.push_back(lowerExpression(F, Part, Want::Address).Node);
+  // In a template as written, one of several methods is given the object:
+  //   ~Buffer() { reset(); }    // Beside `reset(size_t)`.
+  if (const auto *Method = dyn_cast<UnresolvedMemberExpr>(E);
+      Method && Method->isImplicitAccess() && F.Lowered.hasObject())
+    Parts.push_back(F.self(E));
   const ir::Type *Of = typeOf(F, E);
   const bool IsAddress = E->isGLValue() || Of->isAggregate();
   ir::Node *Made = F.Build.unknown(E, IsAddress ? F.Build.pointerTo(Of) : Of,

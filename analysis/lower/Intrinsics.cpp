@@ -1,5 +1,6 @@
 #include "analysis/lower/Intrinsics.h"
 #include "analysis/lower/Accessors.h"
+#include "analysis/lower/Bundles.h"
 #include "analysis/lower/Calls.h"
 #include "analysis/lower/Dependent.h"
 #include "analysis/models/DeviceBuiltins.h"
@@ -25,7 +26,7 @@ Code lowerIntrinsicConstruction(Frame &F, Code Address,
                                 const CXXConstructExpr *Construct) {
   const ir::Type *Of = F.Build.type(Construct->getType());
   if (!Of->IsDim3 || Construct->getNumArgs() != Of->layout().Fields.size())
-    return nullptr;
+    return lowerBundleConstruction(F, Address, Construct);
   return fillVector(F, Construct, Address, [&](unsigned Axis) {
     return lowerValue(F, Construct->getArg(Axis));
   });
@@ -248,6 +249,8 @@ std::optional<Lowered> lowerIntrinsic(Frame &F, const CallExpr *Call,
   if (const auto *Operator = dyn_cast<CXXOperatorCallExpr>(Call))
     if (const Code Folded = compareTypes(F, Operator))
       return Lowered{Folded};
+  if (const auto Made = lowerBundleCall(F, Call, Callee, Result))
+    return Made;
   if (const auto *Method = dyn_cast<CXXMethodDecl>(Callee))
     return lowerMethod(F, Call, Method, Result);
   const ir::Function *Function = F.Owner.Declarations.function(Callee);

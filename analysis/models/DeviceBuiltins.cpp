@@ -454,6 +454,7 @@ bool isHandleClass(const RecordDecl *Record) {
         {"__half", "__half2", "__nv_bfloat16", "__nv_bfloat162"},
         nameOf(Record));
   return Library == GroupNamespace ||
+         (Library == "c10" && isAmong(nameOf(Record), "Half BFloat16")) ||
          (Library == "cub" && isAmong(nameOf(Record), "Block* Warp*"));
 }
 

@@ -16,3 +16,12 @@ template <typename T> void captures(T given, int n) {
   int *lost = new int;
   auto later = [&] { return given + n; };
 }
+
+// One of the methods of that name is given the object.
+template <typename T> struct Buffer {
+  Buffer(int n) : data(new float[n]) {}
+  ~Buffer() { reset(); }
+  void reset() { delete[] data; }
+  void reset(T *) {}
+  float *data;
+};

@@ -67,3 +67,12 @@ at::Tensor run(const at::Tensor &x, float *reals, int *integers) {
   accumulates<<<1, 64>>>(sums.data_ptr<float>());
   return sums;
 }
+
+__global__ void addsHalves(at::Half *sums, const at::Half *in) {
+  sums[threadIdx.x % 4] += in[threadIdx.x]; // CHECK: :[[@LINE]]:{{.*}} warning: {{.*}} [cuda-global-race]
+}
+__global__ void addsOwnHalves(at::BFloat16 *sums, const at::BFloat16 *in) { sums[threadIdx.x] += in[threadIdx.x]; }
+void addHalves(at::Half *sums, const at::Half *in, at::BFloat16 *others) {
+  addsHalves<<<1, 64>>>(sums, in);
+  addsOwnHalves<<<1, 64>>>(others, others + 64);
+}

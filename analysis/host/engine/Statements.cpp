@@ -91,9 +91,12 @@ void executeBlock(Run &R, const Node &Block, Paths &All) {
     R.Scopes.land(Since, [&](const Jump &Each) {
       if (Each.How != Jump::Goto || !ir::findLabel(Block, Each.Label))
         return false;
-      R.note(Shortfall::Gap,
-             "a jump back into a statement that has been left is not followed",
-             Each.From);
+      // With no steps left, no label was reached.
+      if (!R.Exhausted)
+        R.note(
+            Shortfall::Gap,
+            "a jump back into a statement that has been left is not followed",
+            Each.From);
       return true;
     });
   });
