@@ -62,3 +62,27 @@ void testedAfterUse(const Tensor *tensor) {
   const int stride = tensor ? tensor->stride : 0;
   strided<<<1, 32>>>(tensor->data, stride);
 }
+
+// The host pads by the device as the kernel does by its architecture.
+int deviceGeneration();
+__global__ void padsByArchitecture(int *out) {
+  extern __shared__ int rows[];
+  rows[threadIdx.x * 36] = out[threadIdx.x];
+}
+void padByDevice(int *out) {
+  padsByArchitecture<<<1, 32, 32 * (deviceGeneration() >= 8 ? 36 : 34) * sizeof(int)>>>(out);
+}
+
+// So it does with the number of warps.
+__global__ void sumsFourWarps(const int *in, int *out) {
+  __shared__ int partial[4];
+  int sum = in[threadIdx.y * 32 + threadIdx.x];
+  for (int step = 16; step; step /= 2)
+    sum += __shfl_xor_sync(~0u, sum, step);
+  if (threadIdx.x == 0)
+    partial[threadIdx.y] = sum;
+  __syncthreads();
+  if (threadIdx.x == 0 && threadIdx.y == 0)
+    out[blockIdx.x] = partial[0] + partial[3];
+}
+void sumByDevice(const int *in, int *out) { sumsFourWarps<<<1, dim3(32, deviceGeneration() >= 8 ? 4 : 2)>>>(in, out); }

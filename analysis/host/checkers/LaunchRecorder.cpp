@@ -136,6 +136,30 @@ static bool hasChoice(Value V) {
   return V && (V->Is == Kind::Select || llvm::any_of(V->Operands, hasChoice));
 }
 
+/// Whether \p Size is chosen by a number that is neither the caller's nor told
+/// to the kernel. The kernel then makes the same choice by its architecture,
+/// and only one of the ways belongs to the code that is run:
+///   bytes = rows * (device.major >= 8 ? 36 : 34) * sizeof(float);
+static bool isChosenByDevice(Value Size, const Path &P, const LaunchCall &Call,
+                             const InputTracker &Inputs) {
+  if (!hasChoice(Size))
+    return false;
+  llvm::DenseSet<Value> Told;
+  for (const LaunchPart *Each : Call.Scalars)
+    forEachLive(Each->Held, P.Known, [&](Value Part) { Told.insert(Part); });
+  bool Found = false;
+  forEachLive(Size, P.Known, [&](Value Choice) {
+    if (Choice->Is == Kind::Select && !Told.contains((*Choice)[0]))
+      forEachLive((*Choice)[0], P.Known, [&](Value Part) {
+        if (Part->isInput() || Part->is(Operator::Opaque)) {
+          const Input Source = Inputs.describe(Part, P, P.Known);
+          Found |= !Source.IsChosen && !Source.IsFlag;
+        }
+      });
+  });
+  return Found;
+}
+
 void LaunchRecorder::onLaunch(Path &P, const LaunchCall &Call) {
   if (!isNew(P, Call))
     return;
@@ -164,9 +188,18 @@ void LaunchRecorder::onLaunch(Path &P, const LaunchCall &Call) {
   if (Call.At->Node->From && !SkippedIfEmpty.contains(Call.At->Node) &&
       llvm::any_of(llvm::make_first_range(Cases), skipsEmptyGrid))
     SkippedIfEmpty.insert({Call.At->Node, Call.At->Function});
-  for (auto &[Made, Buffers] : Cases)
-    if (checkLimits(*R, Call, Made, IsClamped) && Call.Effects)
-      record(Call, std::move(Made), Buffers);
+  auto ForgetIfByDevice = [&](LaunchNumber &Number, Value Size) {
+    if (isChosenByDevice(Size, P, Call, Inputs))
+      Number = {};
+  };
+  for (auto &[Made, Buffers] : Cases) {
+    if (!checkLimits(*R, Call, Made, IsClamped) || !Call.Effects)
+      continue;
+    ForgetIfByDevice(Made.SharedBytes, Call.SharedBytes);
+    for (auto [Axis, Size] : llvm::zip(Made.Block, Call.Block))
+      ForgetIfByDevice(Axis, Size);
+    record(Call, std::move(Made), Buffers);
+  }
 }
 
 void LaunchRecorder::beforeCall(Path &P, const ApiCall &Call) {
