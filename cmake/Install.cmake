@@ -5,8 +5,9 @@ set(libraries CudaTidyModule CudaTidyPlugin)
 add_custom_target(products)
 add_dependencies(products ${programs} ${libraries})
 
-# The tarball keeps its own LLVM in the first folder. Only the older kind of run path serves its dependencies too.
-set_property(TARGET ${programs} PROPERTY INSTALL_RPATH "$ORIGIN/../${CUDA_TIDY_PRIVATE_DIR}/lib" ${LLVM_LIBRARY_DIR})
+# The tarball keeps its own libraries in the first two folders. Only the older kind of run path serves their dependencies too.
+set_property(TARGET ${programs} PROPERTY INSTALL_RPATH
+  "$ORIGIN/../${CUDA_TIDY_PRIVATE_DIR}/lib" "$ORIGIN/../${CUDA_TIDY_PRIVATE_DIR}/llvm" ${LLVM_LIBRARY_DIR})
 set_property(TARGET ${programs} APPEND PROPERTY LINK_OPTIONS LINKER:--disable-new-dtags)
 
 install(TARGETS ${programs} DESTINATION bin)

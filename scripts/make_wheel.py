@@ -25,7 +25,7 @@ def contents(tarball: Path, data: str, info: str) -> Iterator[tuple[str, bytes, 
             path = member.name.partition("/")[2]
             if path in PROGRAMS:
                 name = f"{data}/scripts/{Path(path).name}"
-            elif path.startswith("lib/cuda-tidy/"):
+            elif path.startswith("lib/cuda-tidy/") and not path.startswith("lib/cuda-tidy/llvm/"):
                 name = f"{data}/data/{path}"
             elif path.startswith(("share/doc/cuda-tidy/LICENSE", "share/doc/cuda-tidy/bundled/")):
                 name = f"{info}/licenses/{path.removeprefix('share/doc/cuda-tidy/')}"

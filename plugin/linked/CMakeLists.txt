@@ -31,7 +31,6 @@ set_target_properties(cuda-clang-tidy PROPERTIES ENABLE_EXPORTS ON)
 
 cuda_tidy_linked_tool(clangd ClangdMain.cpp BackgroundRuns.cpp ExtraArgs.cpp Headers.cpp Severities.cpp)
 target_compile_definitions(cuda-clangd PRIVATE CUDA_TIDY_CLANGD)
-# Named as files, these two archives bring none of their usual dependencies: gRPC, and a second, static Clang.
-# Nothing refers to the tweaks, which register themselves.
+# Named as files, these two archives do not bring gRPC along. Nothing refers to the tweaks, which register themselves.
 target_link_libraries(cuda-clangd PRIVATE
-  $<TARGET_FILE:clangdMain> $<LINK_LIBRARY:WHOLE_ARCHIVE,$<TARGET_FILE:clangDaemonTweaks>> clangDaemon)
+  $<TARGET_FILE:clangdMain> $<LINK_LIBRARY:WHOLE_ARCHIVE,$<TARGET_FILE:clangDaemonTweaks>> cudaTidyClangdArchives)
