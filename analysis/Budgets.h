@@ -119,6 +119,9 @@ constexpr uint64_t StepsPerRun = 12'000'000,
                    StepsPerTemplate = StepsPerRun * 2;
 /// Few kernels have a fault to confirm, so those may take longer.
 constexpr uint64_t StepsPerSuspect = StepsPerRun * 4;
+/// A kernel built on CuTe runs through a million nodes before its first
+/// access. The budgets grow by one part for each so many, up to a few times.
+constexpr uint64_t NodesPerEffort = 400'000, MostEffortForSize = 4;
 /// The probe has two lanes and runs each loop twice, so it needs far fewer.
 constexpr uint64_t StepsPerProbe = 2'000'000;
 /// What a node of the IR and an operation on conditions cost, in the time of

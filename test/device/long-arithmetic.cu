@@ -27,3 +27,28 @@ __global__ void __launch_bounds__(1024) mayBeOrdered(const float *terms, float *
   const float x = integralThenWait(terms, 0);
   out[threadIdx.x] = x + partial[1023 - threadIdx.x];
 }
+
+// Each round is too costly to be followed by another, but only a later one waits.
+#define LINES200 TIMES10(TIMES10(sum = sum * 3 + t; sum ^= t;))
+template <bool WaitsTwice> __global__ void __launch_bounds__(1024) waitsInOneRound(int *out) {
+  __shared__ int tile[1024];
+  const int t = threadIdx.x;
+  int sum = 0;
+  for (int k = 0; k < 8; ++k) {
+    LINES200
+    if (k == 4) {
+      __syncthreads();
+      tile[t] = sum;
+      if (WaitsTwice)
+        __syncthreads();
+    }
+  }
+  if (WaitsTwice)
+    out[t] = tile[1023 - t];
+  else
+    out[t] = tile[1023 - t]; // CHECK: :[[@LINE]]:14: warning: 'tile[{{[0-9]+}}]' is read here
+}
+void waitInOneRound(int *out) {
+  waitsInOneRound<false><<<1, 1024>>>(out);
+  waitsInOneRound<true><<<1, 1024>>>(out);
+}

@@ -19,6 +19,7 @@ void Features::add(const Features &Other) {
   BarrierUnderBranch |= Other.BarrierUnderBranch;
   Signal |= Other.Signal;
   PhaseWait |= Other.PhaseWait;
+  CopyWait |= Other.CopyWait;
   MapsCluster |= Other.MapsCluster;
   Multiplies |= Other.Multiplies;
   OtherAssembly |= Other.OtherAssembly;
@@ -115,6 +116,8 @@ void KernelFeatures::addAssembly(StringRef Text, Features &Found) {
     (Each.Does == ptx::Op::WarpMultiply ? Found.Multiplies
                                         : Found.OtherAssembly) = true;
     Found.Barrier |= Each.Does == ptx::Op::ClusterWait;
+    Found.CopyWait |=
+        Each.Does == ptx::Op::WaitGroup || Each.Does == ptx::Op::WaitAll;
     Found.MapsCluster |= Each.Does == ptx::Op::MapAddress;
     Found.WarpOperation |= llvm::is_contained(
         {ptx::Op::WarpBarrier, ptx::Op::Shuffle, ptx::Op::Vote}, Each.Does);
@@ -248,6 +251,17 @@ static bool mayWriteMemory(const Node &Call) {
          });
 }
 
+static bool namesOneOf(const Node &Test,
+                       ArrayRef<const ir::Variable *> Variables) {
+  bool Found = false;
+  ir::walk(&Test, [&](const Node &Each) {
+    Found |= Each.Is == Op::Variable &&
+             llvm::is_contained(Variables, Each.variable());
+    return !Found;
+  });
+  return Found;
+}
+
 const LoopSummary &KernelFeatures::summaryOf(const Node &Loop) {
   auto [Entry, IsNew] = OfLoops.try_emplace(&Loop);
   LoopSummary &Summary = Entry->second;
@@ -288,6 +302,15 @@ const LoopSummary &KernelFeatures::summaryOf(const Node &Loop) {
   Summary.HasBarrier = Holds.Barrier || Summary.HasSignal;
   Summary.MaySpin = !Holds.Barrier && !Holds.Signal &&
                     (Summary.Counters.empty() || Summary.HasJump);
+  Summary.HasCopyWait = Holds.CopyWait;
+  if (Holds.Barrier || Holds.CopyWait)
+    ir::walk(&Loop, [&](const Node &Each) {
+      if (Each.Is == Op::If && namesOneOf(*Each[0], Summary.Counters)) {
+        const Features Under = gather(Each);
+        Summary.WaitsInSomeRounds |= Under.Barrier || Under.CopyWait;
+      }
+      return !Summary.WaitsInSomeRounds;
+    });
   return Summary;
 }
 

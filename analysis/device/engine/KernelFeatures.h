@@ -18,6 +18,8 @@ struct Features {
   /// phase.
   bool Signal = false;
   bool PhaseWait = false;
+  /// A wait for a group of asynchronous copies.
+  bool CopyWait = false;
   bool MapsCluster = false;
   /// PTX that multiplies matrices in a warp, and any other.
   bool Multiplies = false, OtherAssembly = false;
@@ -48,6 +50,9 @@ struct LoopSummary {
   bool HasBranch = false;
   /// A barrier of any kind, and one that is not of the whole block.
   bool HasBarrier = false, HasSignal = false;
+  bool HasCopyWait = false;
+  /// A barrier or a wait for copies stands under a test of one of Counters.
+  bool WaitsInSomeRounds = false;
   /// It has no count of its own to end it, and does nothing for other threads.
   bool MaySpin = false;
   /// It may give memory a first value, which an update in place does not.

@@ -104,6 +104,7 @@ private:
   bool admitsRound() override;
   bool hasRunEnough() const;
   bool isRingWorthFollowing() const;
+  bool isWaitYetToCome() const;
   bool skipToLastRounds();
   void abandon();
   SmallVector<Counter> steadyCounters() const;
@@ -184,9 +185,24 @@ bool SampledLoop::isRingWorthFollowing() const {
          llvm::none_of(Since, std::mem_fn(&Sync::HidesSignals));
 }
 
+// A short loop may wait in only one of its rounds, and to leave that one out
+// would hide all races around it:
+//   for (int k = 0; k < 4; ++k) { if (k == 3) __syncthreads(); ... }
+bool SampledLoop::isWaitYetToCome() const {
+  return Summary.WaitsInSomeRounds && !DoubtfulRounds && !IsTestOpen &&
+         !R.Given.isSearch() && Rounds < budget::device::SignalRounds &&
+         llvm::none_of(
+             llvm::drop_begin(R.Log.Syncs, SyncsBefore),
+             [](const Sync &Made) {
+               return Made.holdsBlock() || Made.Is == Sync::Drain;
+             });
+}
+
 bool SampledLoop::hasRunEnough() const {
   if (SkippedAt)
     return Rounds > *SkippedAt + LastRounds;
+  if (isWaitYetToCome())
+    return false;
   // Whatever jumps out earlier, the test may still split the block at the end:
   //   for (int i = t; i < 1000; i += 256) { if (*stop) break; __syncthreads();
   //   }
@@ -198,7 +214,7 @@ bool SampledLoop::hasRunEnough() const {
   //   if (t == 0) for (int k = 0; k < 64; ++k) sum += partial[k];
   if (R.spent() > R.HurryAfter)
     return Rounds >=
-           (Summary.HasBarrier ||
+           (Summary.HasBarrier || Summary.HasCopyWait ||
                     R.spent() - StepsBefore < budget::device::StepsOfCheapRound
                 ? FirstRounds
                 : 1);

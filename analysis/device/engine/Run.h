@@ -33,6 +33,10 @@ public:
         Threads(Given.For == Purpose::Extremes ? 2 : threadsIn(Given.Block)) {
     CUDA_TIDY_ASSERT(Threads > 0 && Threads <= MaxThreadsPerBlock);
     Effort = Code.Effort;
+    if (!Given.isProbe() && !Given.isSearch() && Given.For != Purpose::Barriers)
+      Effort *= std::min(1 + Code.of(*Given.Function).Size /
+                                 budget::device::NodesPerEffort,
+                         budget::device::MostEffortForSize);
     Log.Shape = Given.Block;
     Log.HasOnlyEnds = Given.For == Purpose::Extremes;
   }
