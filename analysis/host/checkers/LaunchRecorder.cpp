@@ -149,13 +149,19 @@ static bool isChosenByDevice(Value Size, const Path &P, const LaunchCall &Call,
     forEachLive(Each->Held, P.Known, [&](Value Part) { Told.insert(Part); });
   bool Found = false;
   forEachLive(Size, P.Known, [&](Value Choice) {
-    if (Choice->Is == Kind::Select && !Told.contains((*Choice)[0]))
-      forEachLive((*Choice)[0], P.Known, [&](Value Part) {
-        if (Part->isInput() || Part->is(Operator::Opaque)) {
-          const Input Source = Inputs.describe(Part, P, P.Known);
-          Found |= !Source.IsChosen && !Source.IsFlag;
-        }
-      });
+    if (Choice->Is != Kind::Select || Told.contains((*Choice)[0]))
+      return;
+    bool IsCallers = false, IsFromElsewhere = false;
+    forEachLive((*Choice)[0], P.Known, [&](Value Part) {
+      // What a loop or a join has left unknown may be the caller's too.
+      const bool IsGate = Part->Is == Kind::Symbol && Part->Upper == 1;
+      IsCallers |= Part->IsBlurred || IsGate;
+      if (!Part->isInput() && !Part->is(Operator::Opaque))
+        return;
+      const Input Source = Inputs.describe(Part, P, P.Known);
+      (Source.IsChosen || Source.IsFlag ? IsCallers : IsFromElsewhere) = true;
+    });
+    Found |= IsFromElsewhere && !IsCallers;
   });
   return Found;
 }

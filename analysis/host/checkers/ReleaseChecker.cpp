@@ -14,6 +14,7 @@ class ReleaseChecker : public Checker {
 public:
   void beginEntry() override {
     AcquiredInto.clear();
+    PlaceOf.clear();
     Unset.clear();
     Emptied.clear();
   }
@@ -24,6 +25,8 @@ public:
     const bool IsElement = Into && Into->object() &&
                            Into->object()->Lives == Storage::Acquired &&
                            !Into->field();
+    if (Into)
+      PlaceOf[Id] = {Into, P.Known.losses()};
     if (Into && !(IsElement && !R->Loops.empty()))
       AcquiredInto[Into] = {Id, P.Known.losses()};
   }
@@ -55,6 +58,19 @@ private:
       Unset.emplace_back((*V)[0], At);
   }
 
+  /// Whether another path has put into the same place what \p Releaser is for,
+  /// and \p P may have forgotten the test that tells the two apart:
+  ///   if (pinned) cudaMallocHost(&data, n); else data = malloc(n);
+  ///   if (pinned) cudaFreeHost(data); else free(data);
+  bool mayBeOtherPaths(const Path &P, Value Id, Family Releaser) const {
+    const auto Own = PlaceOf.lookup(Id);
+    return Own.first && P.Known.losses() > Own.second &&
+           llvm::any_of(PlaceOf, [&](const auto &Other) {
+             return Other.second.first == Own.first &&
+                    models::releases(Releaser, Other.first->object()->Family);
+           });
+  }
+
   /// Returns whether \p V is nothing that could be released.
   bool checkFit(Path &P, Value V, Family Releaser, const Site *At) {
     using Fault = WrongRelease::Fault;
@@ -72,6 +88,13 @@ private:
              ((*V)[0]->Is != Kind::Member ||
               P.Known.rangeOf((*V)[1]).low() > 0))
       Is = Fault::Interior;
+    if (Is == Fault::Releaser && mayBeOtherPaths(P, V->Root, Releaser)) {
+      R->note(Shortfall::Veto,
+              "this may be the wrong release, but the test that rules that out "
+              "may have been forgotten",
+              At->Node);
+      return false;
+    }
     // Whichever method made it, the destructor's way to release it is wrong.
     const llvm::SaveAndRestore Aloud(R->Quiet, false);
     if (Is)
@@ -90,6 +113,8 @@ private:
   /// The resource that some path has put into a place, and how many facts that
   /// path had lost by then.
   llvm::DenseMap<Value, std::pair<Value, unsigned>> AcquiredInto;
+  /// The reverse, for every path: each resource's place, and that count.
+  llvm::DenseMap<Value, std::pair<Value, unsigned>> PlaceOf;
   /// The members that a destructor releases though nothing has set them, and
   /// the objects of which some path releases a member that is set.
   std::vector<std::pair<Value, const Site *>> Unset;
