@@ -230,3 +230,11 @@ struct Vector {
 };
 __global__ void setFirst(float *out) { out[0] = 1; }
 void launchSetFirst(Vector &out) { setFirst<<<1, 1>>>(out.raw()); }
+
+// A block of half a row's length is rounded down, so it cannot overrun.
+__global__ void clearsPairs(float *data, int n) {
+  const int i = 2 * (blockIdx.x * blockDim.x + threadIdx.x);
+  if (i < n)
+    data[i] = data[i + 1] = 0;
+}
+void clearPairs(float *data, int rows, int width) { clearsPairs<<<rows, width / 2>>>(data, rows * width); }

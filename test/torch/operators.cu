@@ -47,6 +47,13 @@ static void isBound(at::Tensor x) {
 void define(void (*)(at::Tensor));
 void bind() { define(&isBound); }
 
+// PyTorch throws here, so the kernel never sees the wrong type.
+void asksForInts(const at::Tensor &rows, float *cells) {
+  TORCH_CHECK(rows.dtype() == at::kLong);
+  gather<<<1, 32, 0, getCurrentCUDAStream()>>>(rows.data_ptr<int>(), cells);
+  C10_CUDA_KERNEL_LAUNCH_CHECK();
+}
+
 void readsLongsAsInts(const at::Tensor &rows, float *cells) {
   TORCH_CHECK(rows.dtype() == at::kLong);
   gather<<<1, 32, 0, getCurrentCUDAStream()>>>((int *)rows.data_ptr(), cells);

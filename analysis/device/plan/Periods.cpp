@@ -166,7 +166,7 @@ std::optional<Series> PeriodFinder::ofGrid() const {
   }
   // A step may end on a few items that a division drops: (n / 8 + 255) / 256
   const int64_t Dropped = End % Period <= Period / 8 ? End % Period : 0;
-  if (Count * Period >= End - Period / 2)
+  if (Count * Period > End - Period / 2)
     return complete(std::move(Made), End - Dropped - 2 * Period);
   if (isArgument(Period))
     return std::nullopt;

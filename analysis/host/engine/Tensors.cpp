@@ -1,5 +1,6 @@
 #include "analysis/host/engine/Tensors.h"
 #include "analysis/host/engine/Shapes.h"
+#include "analysis/models/ClassRows.h"
 #include "analysis/models/Constants.h"
 
 namespace cudatidy::host {
@@ -98,6 +99,12 @@ Value dataOf(Run &R, Path &P, Value Object, int64_t ElementBytes,
   Known.Space = Read(Ghost::Space);
   Known.Device = Read(Ghost::Device);
   Known.Type = Read(Ghost::Type);
+  // A typed access throws on another type, so no kernel is given that:
+  //   AT_DISPATCH_FLOATING_TYPES(..., x.data_ptr<float>() ...)
+  if (const std::optional<int64_t> Type = P.Known.number(Known.Type))
+    if (const models::ScalarType *Held = models::findScalarType(*Type);
+        Held && ElementBytes && Held->Bytes != ElementBytes)
+      Known.Type = R.unknown();
   Known.Contiguous = Read(Ghost::Contiguous);
   Known.Taken = At;
   const Value Bytes = bytesOf(R, P, Object, ElementBytes);
