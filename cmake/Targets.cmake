@@ -14,6 +14,9 @@ target_compile_options(cudaTidySettings INTERFACE
   # Lets ccache reuse what was compiled against the precompiled header.
   "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
 
+# Before version 2.34, glibc keeps these apart.
+target_link_libraries(cudaTidySettings INTERFACE pthread rt ${CMAKE_DL_LIBS})
+
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/Precompiled.cpp CONTENT "")
 add_library(cudaTidyPrecompiled OBJECT ${PROJECT_BINARY_DIR}/Precompiled.cpp)
 target_link_libraries(cudaTidyPrecompiled PRIVATE cudaTidySettings)
