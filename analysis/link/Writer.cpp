@@ -62,9 +62,10 @@ private:
   void write(const models::Function *Row) {
     write(Row ? std::optional(*Row) : std::nullopt);
   }
-  void write(const ir::Type *Of) { link(Part::Type, Of); }
+  void write(const ir::Type *Of) { link(Part::Type, firstLike(Of)); }
   void write(SourceLocation Loc);
 
+  const ir::Type *firstLike(const ir::Type *Of);
   unsigned linkTo(Part Is, const void *Whole);
   void link(Part Is, const void *Whole) {
     Now.Links.push_back(linkTo(Is, Whole));
@@ -80,6 +81,12 @@ private:
   Image Made;
   Item Now;
   llvm::MapVector<std::pair<unsigned, const void *>, unsigned> Linked;
+  llvm::DenseMap<const ir::Type *, const ir::Type *> StandIns;
+  /// By canonical type, element, qualifiers and name.
+  std::map<std::tuple<const ir::Type *, const ir::Type *, bool, bool, bool,
+                      bool, std::string>,
+           const ir::Type *>
+      Spellings;
   llvm::DenseMap<FileID, unsigned> FileLinks;
   /// The link to the body of each export, and that to the export.
   llvm::DenseMap<unsigned, unsigned> ExportedBodies;
@@ -118,6 +125,24 @@ static std::string shortSpellingOf(const ir::Type &Of, QualType Written) {
   const IdentifierInfo *Name =
       Written.isNull() ? nullptr : Written.getBaseTypeIdentifier();
   return Name ? Name->getName().str() : "";
+}
+
+/// Clang may hold one spelling of a type twice if a header was precompiled. An
+/// image must not show that, or the files that use it would seem out of date.
+const ir::Type *Writer::firstLike(const ir::Type *Of) {
+  if (!Of || Of->Canonical == Of)
+    return Of;
+  if (const ir::Type *Known = StandIns.lookup(Of))
+    return Known;
+  const ir::Type *Element = firstLike(Of->Element);
+  return StandIns[Of] =
+             Spellings
+                 .try_emplace(
+                     {Of->Canonical, Element, Of->IsConst, Of->IsVolatile,
+                      Of->IsRValueReference, Of->IsTypedef,
+                      Element ? "" : shortSpellingOf(*Of, Unit.Syntax.of(Of))},
+                     Of)
+                 .first->second;
 }
 
 void Writer::writeType(const ir::Type &Of) {

@@ -37,12 +37,17 @@ const std::vector<CompileCommand> &Commands::of(const std::string &File) {
 
 /// A file that the build does not list borrows the flags of the nearest one in
 /// its language, or else the include folders of the nearest in any.
-CompileCommand Commands::modelFor(const std::string &File) const {
+CompileCommand Commands::modelFor(const std::string &File) {
   const StringRef Extension =
       nvcc::isSource(File) ? sys::path::extension(File) : ".cu";
   CompileCommand Model(nvcc::realPath("."), File, {"nvcc"}, "");
-  if (!Flags)
-    Model.CommandLine = nvcc::plainCommand(File).CommandLine;
+  if (!Flags) {
+    std::vector<std::string> &Plain =
+        PlainByFolder[sys::path::parent_path(File)];
+    if (Plain.empty())
+      Plain = nvcc::plainCommand(File).CommandLine;
+    Model.CommandLine = Plain;
+  }
   if (Build.Commands.empty())
     return Model;
   const auto Ranks = map_to_vector(Build.Commands, [&](const auto &Entry) {

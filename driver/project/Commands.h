@@ -19,12 +19,14 @@ public:
   of(const std::string &File);
 
 private:
-  clang::tooling::CompileCommand modelFor(const std::string &File) const;
+  clang::tooling::CompileCommand modelFor(const std::string &File);
 
   const Database &Build;
   std::optional<std::vector<std::string>> Flags;
   nvcc::Inference &Infer;
   std::map<std::string, std::vector<clang::tooling::CompileCommand>> ByFile;
+  /// What the build files of each folder come to.
+  llvm::StringMap<std::vector<std::string>> PlainByFolder;
 };
 
 } // namespace cudatidy::project
