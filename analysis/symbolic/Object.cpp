@@ -21,7 +21,10 @@ std::string nameOfPlace(Value Place) {
   if (Place->Is != Kind::Member)
     return nameOfValue(Place);
   const ir::Entity *Field = Place->entity();
-  if (!Field || Place->isBaseClass())
+  // A library's own members, such as those of a tuple, mean nothing to users.
+  if (!Field || Place->isBaseClass() ||
+      (Place->field() && Field->Name.starts_with("_") &&
+       !Place->field()->Parent->layout().IsUserCode))
     return nameOfPlace((*Place)[0]);
   // One step is enough to know it by, and linked structures have no end.
   const ir::Variable *Outer = variableAt(withoutBases((*Place)[0]));

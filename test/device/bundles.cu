@@ -38,6 +38,13 @@ void frees() {
 void forgets() {
   auto block = allocate(8); // CHECK: :[[@LINE]]:{{.*}} warning: {{.*}} [cuda-memory-leak]
 }
+void forgetsTuple() {
+  auto both = std::make_tuple(allocate(8).first, 1); // CHECK: :[[@LINE]]:{{.*}} warning: device memory 'both' is not freed
+}
+void freesThroughView() {
+  const std::span<float> row(allocate(8).first, 8);
+  cudaFree(&row.front());
+}
 void handsOver(std::map<float *, size_t> &all, std::pair<float *, size_t> &last, float *&kept) {
   all.insert(allocate(8));
   last = allocate(8);

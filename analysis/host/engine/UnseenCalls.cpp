@@ -105,6 +105,13 @@ static void handOverObject(Run &R, Path &P, const ir::Function &Method,
   // A method that cannot be seen may register its object, or delete it.
   if (Method.IsUserCode ? !IsHarmless && !Method.IsConst : takesParent(Method))
     R.Mem.escape(P, This, Ownership::Lent);
+  // A view may give out what it points to:
+  //   cudaFree(&row.front());
+  if (Method.IsConst && !Method.IsUserCode && !Method.Of->isArithmetic() &&
+      Method.Class->layout().IsTriviallyCopyable)
+    for (const Cell &Each : llvm::to_vector(P.Memory.under(This->Root)))
+      if (isInBuffer(Each.Place, This) && Each.Held->object())
+        R.Mem.escape(P, Each.Held, Ownership::Lent);
   if (Method.IsConst && !Method.isLambda())
     return;
   if (Method.IsUserCode && IsHarmless)
