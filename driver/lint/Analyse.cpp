@@ -41,7 +41,7 @@ private:
 Parsed Analyser::parseWithShortcuts(CompilerInvocation &Invocation) {
   Invocation.getFrontendOpts().SkipFunctionBodies = Bodies == Skipping::All;
   if (!Allowed.Precompile)
-    return parse(Invocation, Bodies, Job, Options, Place);
+    return parse(Invocation, Bodies, !Allowed.SkipBodies, Job, Options, Place);
   const CompilerInvocation Plain = Invocation;
   Precompiled Headers(Plain, Place);
   while (true) {
@@ -56,7 +56,8 @@ Parsed Analyser::parseWithShortcuts(CompilerInvocation &Invocation) {
         continue;
       Own = OwnLayers(std::move(Users), Headers.size(), Start, Place);
     }
-    Parsed Done = parse(Start, Bodies, Job, Options, Place, Own);
+    Parsed Done =
+        parse(Start, Bodies, /*IsPlain=*/false, Job, Options, Place, Own);
     if (!Headers.takeOutMisplaced(Done.Users))
       return Done;
     explain("parsing again, as a macro reaches into a precompiled header");
@@ -75,17 +76,17 @@ Parsed Analyser::parseTarget(StringRef Target, CompilerInvocation &Invocation) {
           : Target.empty() ? "parsing"
                            : "parsing for " + Target);
   Done = parseWithShortcuts(Invocation = *Plain);
-  if (Done.MayHaveLostTemplates) {
+  if (Done.MayHaveLostTemplates && !Done.NeedsPlainParse) {
     explain("parsing again, as a library instantiates one of its templates");
     Bodies = Skipping::Needless;
     Done = parseWithShortcuts(Invocation = *Plain);
   }
-  if (!Done.Problems.First || Done.Problems.LacksFile ||
-      !(Allowed.SkipBodies || Allowed.Precompile))
+  if (!Done.NeedsPlainParse)
     return Done;
   explain("parsing again with no shortcut, after: " +
           Done.Problems.First->Cause);
-  return parse(Invocation = *Plain, Skipping::None, Job, Options, Place);
+  return parse(Invocation = *Plain, Skipping::None, /*IsPlain=*/true, Job,
+               Options, Place);
 }
 
 void Analyser::keep(const Parsed &Done, StringRef Suffix) {

@@ -18,11 +18,16 @@ namespace {
 
 struct Request {
   Skipping Bodies;
+  bool IsPlain;
   const project::Job &Job;
   const tidy::ClangTidyOptions &Options;
   const Workplace &Place;
   const OwnLayers &Own;
   Parsed &Out;
+
+  bool needsPlainParse() const {
+    return !IsPlain && Out.Problems.First && !Out.Problems.LacksFile;
+  }
 };
 
 class Consumer : public BodySkipper {
@@ -49,7 +54,7 @@ public:
     std::vector<Decl *> Users = Asked.Own.endParse(Compiler, Out.Users);
     Out.MayHaveLostTemplates =
         Asked.Bodies == Skipping::All && mayHaveLostTemplates();
-    if (Out.MayHaveLostTemplates)
+    if (Out.MayHaveLostTemplates || Asked.needsPlainParse())
       return;
     llvm::append_range(Users, usersTopLevel(AST));
     AST.setTraversalScope(Users);
@@ -116,12 +121,15 @@ struct Action : ASTFrontendAction {
 } // namespace
 
 Parsed parse(const CompilerInvocation &Invocation, Skipping Bodies,
-             const project::Job &Job, const tidy::ClangTidyOptions &Options,
-             Workplace &Place, const OwnLayers &Own) {
+             bool IsPlain, const project::Job &Job,
+             const tidy::ClangTidyOptions &Options, Workplace &Place,
+             const OwnLayers &Own) {
   const llvm::TimeTraceScope Timed("Parse");
   Parsed Out;
-  Action Parse({Bodies, Job, Options, Place, Own, Out});
+  const Request Asked{Bodies, IsPlain, Job, Options, Place, Own, Out};
+  Action Parse(Asked);
   execute(Invocation, Parse, *Place.Sources, Out.Problems);
+  Out.NeedsPlainParse = Asked.needsPlainParse();
   return Out;
 }
 

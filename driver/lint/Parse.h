@@ -19,13 +19,17 @@ struct Parsed {
   std::optional<link::Image> Bodies;
   /// If so, the checks were not run.
   bool MayHaveLostTemplates = false;
+  /// It has an error that a shortcut may have caused, so nor were they then.
+  bool NeedsPlainParse = false;
 };
 
 /// Which bodies of functions in system headers are left out.
 enum class Skipping { All, Needless, None };
 
+/// \p IsPlain says that no shortcut is taken.
 Parsed parse(const CompilerInvocation &Invocation, Skipping Bodies,
-             const project::Job &Job, const tidy::ClangTidyOptions &Options,
-             Workplace &Place, const OwnLayers &Own = {});
+             bool IsPlain, const project::Job &Job,
+             const tidy::ClangTidyOptions &Options, Workplace &Place,
+             const OwnLayers &Own = {});
 
 } // namespace cudatidy::lint
