@@ -238,3 +238,13 @@ __global__ void clearsPairs(float *data, int n) {
     data[i] = data[i + 1] = 0;
 }
 void clearPairs(float *data, int rows, int width) { clearsPairs<<<rows, width / 2>>>(data, rows * width); }
+
+// This grid is rounded up to pairs of rows, whichever block the device calls for.
+int deviceGeneration();
+__global__ void writesTwoRows(float *sums, int rows) {
+  if (threadIdx.x < 2 && threadIdx.y == 0)
+    sums[blockIdx.y * rows + 2 * blockIdx.x + threadIdx.x] = 0; // CHECK: :[[@LINE]]:5: warning: {{.*}} past the items of that length
+}
+void writeRows(float *sums, int first, int last) {
+  writesTwoRows<<<(last - first + 1) / 2, dim3(32, deviceGeneration() >= 8 ? 4 : 2)>>>(sums, last - first);
+}

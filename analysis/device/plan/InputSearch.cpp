@@ -76,7 +76,7 @@ void InputSearch::search(const ir::Function &Kernel,
   std::vector<Launch> Open;
   SmallVector<const Launch *> Chosen =
       llvm::filter_to_vector(Launches, [](const Launch *From) {
-        return !From->Space->Inputs.empty();
+        return !From->Space->Inputs.empty() && !hasNoBlock(*From);
       });
   if (Launches.empty() && !IsUsed) {
     Open = openLaunches(Kernel, Code.of(Kernel));

@@ -39,6 +39,7 @@ private:
   int64_t threadsAlong(unsigned Axis, int64_t Number) const;
   std::optional<int64_t> endOfStep(unsigned Axis, int64_t Start) const;
   std::optional<Stairs> stairsOf(unsigned Axis) const;
+  bool isTold(int64_t Number, int64_t Argument) const;
   bool isArgument(int64_t Period) const;
   std::optional<Series> complete(Series Made, int64_t First) const;
 
@@ -97,6 +98,16 @@ PeriodFinder::stairsOf(unsigned Axis) const {
   if (Ends[2] - Ends[1] != Ends[1] - Ends[0] || Rise <= 0)
     return std::nullopt;
   return Stairs{Ends[2], Ends[2] - Ends[1], Threads / Rise};
+}
+
+/// Whether the kernel is given \p Argument where the length is \p Number.
+bool PeriodFinder::isTold(int64_t Number, int64_t Argument) const {
+  const Trial Tried = with(Number);
+  bool Found = false;
+  From.forEachValue([&](const LaunchValue &Given) {
+    Found |= Given.Integer.under(&Tried) == Argument;
+  });
+  return Found;
 }
 
 /// A tile that the kernel is told is a setting, and whoever chooses it can
@@ -166,7 +177,10 @@ std::optional<Series> PeriodFinder::ofGrid() const {
   }
   // A step may end on a few items that a division drops: (n / 8 + 255) / 256
   const int64_t Dropped = End % Period <= Period / 8 ? End % Period : 0;
-  if (Count * Period > End - Period / 2)
+  // Steps of two look alike either way, unless the kernel is told the count:
+  //   blocks = (last - first + 1) / 2;    threads = width / 2;
+  const int64_t Slack = Count * Period - (End - Period / 2);
+  if (Slack > 0 || (Slack == 0 && isTold(End, Count * Period)))
     return complete(std::move(Made), End - Dropped - 2 * Period);
   if (isArgument(Period))
     return std::nullopt;

@@ -41,6 +41,16 @@ static bool isWriteOutOfItsRow(const Fault &Race, ArrayRef<Fault> All) {
          });
 }
 
+/// Whether the block is one of several that the host chooses among by the
+/// device. It then serves only the search for inputs:
+///   dim3 block(32, device.major >= 8 ? 4 : 2);
+static bool isOneChoice(const Launch &From, ArrayRef<const Launch *> All) {
+  return !hasNoBlock(From) && llvm::any_of(All, [&](const Launch *Other) {
+    return Other->Site == From.Site && Other->Calls == From.Calls &&
+           hasNoBlock(*Other);
+  });
+}
+
 RunPlanner::RunPlanner(const ir::Function &Function, KernelFeatures &Code,
                        std::vector<Fault> &Found, Coverage &Judged,
                        Dump *Printer)
@@ -153,7 +163,8 @@ void RunPlanner::judge(ArrayRef<const Launch *> Launches) {
     return blockOf(*From, nullptr) != blockOf(*Launches.front(), nullptr);
   });
   for (const Launch *From : Launches)
-    if (HasSeveralBlocks && mayBeMeantForAnother(*From))
+    if ((HasSeveralBlocks && mayBeMeantForAnother(*From)) ||
+        isOneChoice(*From, Launches))
       Judged.record(Shortfall::Veto, From->Site->Loc,
                     "this block may be meant for another instance or device");
     else

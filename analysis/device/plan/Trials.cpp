@@ -13,6 +13,12 @@ std::optional<Triple> blockOf(const Launch &From, const Trial *Tried) {
   return Block;
 }
 
+bool hasNoBlock(const Launch &From) {
+  return llvm::none_of(From.Block, [](const LaunchNumber &Axis) {
+    return Axis.Exact || Axis.Of;
+  });
+}
+
 Numbers roundLengths(const Launch &From, int64_t Round) {
   static constexpr int64_t BlockSides[] = {0, 256, 16, 8};
   Numbers Values = From.Space->unassigned();

@@ -20,4 +20,7 @@ llvm::hash_code hashUnder(const Launch &From, const Trial &Tried);
 /// Lengths that fill the grid, and if that is rounded up, ones that do not.
 std::vector<Trial> ordinaryTrials(const Launch &From);
 
+/// Whether nothing is known of its block along any axis.
+bool hasNoBlock(const Launch &From);
+
 } // namespace cudatidy::device

@@ -194,16 +194,20 @@ void LaunchRecorder::onLaunch(Path &P, const LaunchCall &Call) {
   if (Call.At->Node->From && !SkippedIfEmpty.contains(Call.At->Node) &&
       llvm::any_of(llvm::make_first_range(Cases), skipsEmptyGrid))
     SkippedIfEmpty.insert({Call.At->Node, Call.At->Function});
-  auto ForgetIfByDevice = [&](LaunchNumber &Number, Value Size) {
-    if (isChosenByDevice(Size, P, Call, Inputs))
-      Number = {};
+  auto IsByDevice = [&](Value Size) {
+    return isChosenByDevice(Size, P, Call, Inputs);
   };
   for (auto &[Made, Buffers] : Cases) {
     if (!checkLimits(*R, Call, Made, IsClamped) || !Call.Effects)
       continue;
-    ForgetIfByDevice(Made.SharedBytes, Call.SharedBytes);
-    for (auto [Axis, Size] : llvm::zip(Made.Block, Call.Block))
-      ForgetIfByDevice(Axis, Size);
+    if (IsByDevice(Call.SharedBytes))
+      Made.SharedBytes = {};
+    // A record with no block tells the device engine to doubt the others.
+    if (llvm::any_of(Call.Block, IsByDevice)) {
+      Launch Open = Made;
+      Open.Block = {};
+      record(Call, std::move(Open), Buffers);
+    }
     record(Call, std::move(Made), Buffers);
   }
 }
