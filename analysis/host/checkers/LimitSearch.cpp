@@ -25,6 +25,7 @@ private:
   std::optional<Trial> tryWith(InputSet Set, int64_t Wanted) const;
   std::optional<Trial> exceed(const LaunchNumber &Number, int64_t Limit) const;
   bool isClampedIn(InputSet Set, const Trial &Tried) const;
+  bool passesNegative(const Trial &Tried) const;
   bool hasStatedBound(InputSet Set) const {
     return (Set & ~Space.where(&Input::IsBounded)) == 0;
   }
@@ -150,6 +151,19 @@ void LimitSearch::searchShared(int64_t Static) {
       Space.witness(*Tried, Set, Why));
 }
 
+/// Whether the kernel is told a count below 0. The inputs then break a relation
+/// that the launcher relies on:
+///   if (unsigned fluid = all - walls) move<<<(fluid + 255) / 256,
+///   256>>>(fluid);
+bool LimitSearch::passesNegative(const Trial &Tried) const {
+  bool Found = false;
+  Made.forEachValue([&](const LaunchValue &Given) {
+    Found |=
+        !Given.Integer.Exact && Given.Integer.under(&Tried).value_or(0) < 0;
+  });
+  return Found;
+}
+
 // A launcher that turns away the lengths that are too large has said which it
 // takes, and 0 is among them:
 //   if (n > INT_MAX) return tooLarge;
@@ -160,7 +174,7 @@ void LimitSearch::searchEmpty() {
       const Input &Length = Space.Inputs[Index];
       const std::optional<Trial> Tried = tryWith(only(Index), 0);
       if (!Tried || Tried->Inputs[Index] != 0 || Blocks.under(&*Tried) != 0 ||
-          !Made.hasLegalBlock(*Tried))
+          !Made.hasLegalBlock(*Tried) || passesNegative(*Tried))
         continue;
       const bool IsStated =
           Length.IsBounded && Length.Allowed.high() >= INT32_MAX - 1;

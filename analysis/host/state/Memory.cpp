@@ -148,7 +148,13 @@ void Memory::forgetAliases(Path &P, Value Place, Value Array) {
     return Each.Place != Place && mayAlias(Each.Place, Place) &&
            !holdsLiveResource(P, Each);
   }));
-  if (defaultFor(P, Array).first->Is == Kind::Symbol)
+  // An element that has been released must not be read again as it first was:
+  //   for (int k = 0; k < 64; ++k) { free(rows[k]); rows[k] = nullptr; }
+  auto IsFromArray = [&](const Resource &Each) {
+    return Each.Id->Is == Kind::Initial && isInBuffer((*Each.Id)[0], Array);
+  };
+  if (defaultFor(P, Array).first->Is == Kind::Symbol &&
+      llvm::none_of(P.Resources, IsFromArray))
     return;
   // The elements now stand for formulas, and may not take every value.
   R.unknown()->IsBlurred = true;
